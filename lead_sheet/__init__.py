@@ -1,0 +1,1 @@
+"""Music without machine learning."""

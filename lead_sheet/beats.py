@@ -1,0 +1,42 @@
+"""Where chords fall when a source gives only their order."""
+
+from fractions import Fraction
+from itertools import accumulate, groupby
+
+from lead_sheet.sheet import Change, LeadSheet, Metre
+
+
+def cell_starts(cells: int, metre: Metre) -> list[Fraction]:
+    """The offsets of `cells` symbols in a bar. Spare beats go to the earlier ones.
+
+    >>> [int(start) for start in cell_starts(3, Metre(4, 4))]
+    [0, 2, 3]
+    """
+    for step in (metre.pulse, Fraction(4, metre.unit)):
+        each, spare = divmod(int(metre.length / step), cells)
+        if each:
+            lengths = [(each + (cell < spare)) * step for cell in range(cells - 1)]
+            return list(accumulate(lengths, initial=Fraction(0)))
+    return [metre.length * cell / cells for cell in range(cells)]
+
+
+def spread_stacked(sheet: LeadSheet) -> LeadSheet:
+    """Symbols that share one time, set one after another up to the next symbol or bar line.
+
+    Some programs save all the chords over a long note at its start.
+    """
+    stacks = [list(stack) for _, stack in groupby(sheet.chords, key=lambda change: change.start)]
+    if len(stacks) == len(sheet.chords):
+        return sheet
+    changes: list[Change] = []
+    for stack, end in zip(stacks, [*(s[0].start for s in stacks[1:]), sheet.length], strict=True):
+        start = stack[0].start
+        bar = sheet.bars[sheet.bar_at(start)]
+        room = min(end, bar.end) - start
+        beats = room / bar.metre.pulse
+        if beats.denominator == 1 and beats >= len(stack):
+            offsets = [o * bar.metre.pulse for o in cell_starts(len(stack), Metre(int(beats), 4))]
+        else:
+            offsets = [room * index / len(stack) for index in range(len(stack))]
+        changes += [Change(start + o, c.chord) for o, c in zip(offsets, stack, strict=True)]
+    return sheet.with_chords(changes)

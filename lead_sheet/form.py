@@ -1,0 +1,164 @@
+"""Played order: repeats, endings, D.C., D.S., Fine and coda."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from lead_sheet.limits import MAX_BARS, MAX_NOTES, check_limit
+from lead_sheet.sheet import Bar, Change, Jump, LeadSheet, Note
+
+_JUMP = re.compile(
+    r"\b(?:(?P<segno>D\. ?S\b\.?|DS\b|Dal Segno)|D\. ?C\b\.?|DC\b|Da Capo)"
+    r"(?:.{0,20}?\bal +(?:(?P<until>fine|coda)|(?P<ending>\d)))?",
+    re.IGNORECASE,
+)
+
+
+def read_jump(words: str) -> Jump | None:
+    """The jump that words such as "D.S. al Coda" or "D.C. al 2nd ending" ask for."""
+    match = _JUMP.search(words)
+    if not match:
+        return None
+    to_segno = bool(match["segno"])
+    if match["ending"]:
+        return Jump(to_segno, "ending", int(match["ending"]))
+    if match["until"]:
+        return Jump(to_segno, "fine" if match["until"].lower() == "fine" else "coda")
+    return Jump(to_segno)
+
+
+def jump_words(jump: Jump) -> str:
+    ordinal = {1: "1st", 2: "2nd", 3: "3rd"}.get(jump.ending, f"{jump.ending}th")
+    until = {"end": "", "fine": " al Fine", "coda": " al Coda", "ending": f" al {ordinal} ending"}
+    return ("D.S." if jump.to_segno else "D.C.") + until[jump.until]
+
+
+def settle_coda_signs(signs: list[dict[str, Any]]) -> None:
+    """One symbol marks both ends of the leap: the last is the coda, the others lead to it.
+
+    `signs` holds each bar's fields, with "coda_sign" where the symbol stands.
+    """
+    places = [bar for bar in signs if bar.pop("coda_sign", False)]
+    if places and not any(bar.get("coda") for bar in signs):
+        places.pop()["coda"] = True
+    for bar in places:
+        bar["to_coda"] = not bar.get("coda")
+
+
+def _last_endings(bars: Sequence[Bar]) -> list[int]:
+    """For each bar under an ending bracket, the highest pass of its group of brackets."""
+    groups: list[list[int]] = []
+    for index, bar in enumerate(bars):
+        if bar.endings:
+            continues = index > 0 and bars[index - 1].endings == bar.endings
+            if not groups or (1 in bar.endings and (bar.repeat_start or not continues)):
+                groups.append([])
+            groups[-1].append(index)
+    last = [0] * len(bars)
+    for group in groups:
+        highest = max(max(bars[index].endings) for index in group)
+        for index in group:
+            last[index] = highest
+    return last
+
+
+def played_order(bars: Sequence[Bar]) -> list[int]:
+    """The indices of the bars as they are played once through.
+
+    After a D.C. or D.S. repeats are not taken, and of several endings the last is played,
+    unless the jump names one.
+    """
+    last_ending = _last_endings(bars)
+    segno = next((index for index, bar in enumerate(bars) if bar.segno), 0)
+    codas = [index for index, bar in enumerate(bars) if bar.coda]
+    order: list[int] = []
+    taken: set[int] = set()
+    jump: Jump | None = None
+    jumped_at = -1
+    index = start = steps = 0
+    lap = 1
+    while index < len(bars):
+        bar = bars[index]
+        steps += 1
+        check_limit(max(len(order), steps // 10), MAX_BARS, "bars once repeats are played")
+        replaying = jump is not None and index <= jumped_at
+        if bar.repeat_start and index != start:
+            start, lap = index, 1
+        wanted = (jump.ending or last_ending[index]) if jump and replaying else lap
+        if bar.endings and min(wanted, last_ending[index] + (not replaying)) not in bar.endings:
+            # A later ending may be written far away, so the lap holds until one is played.
+            index += 1
+            continue
+        order.append(index)
+        if jump and bar.fine and jump.until != "coda":
+            break
+        later_coda = bisect_left(codas, index + 1)
+        if jump and bar.to_coda and jump.until != "fine" and later_coda < len(codas):
+            index = start = codas[later_coda]
+            jump, lap = None, 1
+            continue
+        if bar.repeat_times and not replaying:
+            passes = max(bar.repeat_times, last_ending[index])
+            if lap < passes:
+                index, lap = start, lap + 1
+                continue
+        if bar.jump and index not in taken:
+            taken.add(index)
+            jump, jumped_at = bar.jump, index
+            index = start = segno if jump.to_segno else 0
+            lap = 1
+            continue
+        index += 1
+        leaves_endings = bar.endings and not (index < len(bars) and bars[index].endings)
+        if (bar.repeat_times and not bar.endings) or (
+            leaves_endings and lap >= last_ending[index - 1]
+        ):
+            start, lap = index, 1
+    return order
+
+
+def unroll(sheet: LeadSheet) -> LeadSheet:
+    """The sheet written out in played order, with no repeat signs left."""
+    order = played_order(sheet.bars)
+    pieces: list[list[tuple[Note, bool]]] = [[] for _ in sheet.bars]  # with "is tied over"
+    for note in sheet.notes:
+        for index in range(sheet.bar_at(note.start), len(sheet.bars)):
+            bar = sheet.bars[index]
+            if bar.start >= note.end:
+                break
+            start, end = max(note.start, bar.start), min(note.end, bar.end)
+            ties = tuple(tie for tie in note.ties if start < tie < end)
+            piece = replace(note, start=start, length=end - start, ties=ties)
+            pieces[index].append((piece, start > note.start))
+    written = [changes for _, changes in sheet.by_bar()]
+    bars: list[Bar] = []
+    notes: list[Note] = []
+    chords: list[Change] = []
+    for index in order:
+        bar = sheet.bars[index]
+        now = bars[-1].end if bars else bar.start * 0
+        shift = now - bar.start
+        bars.append(Bar(now, bar.length, bar.metre, bar.section))
+        opens_with_chord = written[index] and written[index][0].start == bar.start
+        held = sheet.chord_at(bar.start)
+        if (
+            held
+            and not opens_with_chord
+            and not bar.endings
+            and chords
+            and chords[-1].chord != held
+        ):
+            chords.append(Change(now, held))
+        chords += [Change(change.start + shift, change.chord) for change in written[index]]
+        for piece, tied_over in pieces[index]:
+            ties = tuple(tie + shift for tie in piece.ties)
+            if tied_over and notes and (notes[-1].end, notes[-1].pitch) == (now, piece.pitch):
+                last = notes.pop()
+                length = last.length + piece.length
+                notes.append(replace(last, length=length, ties=(*last.ties, now, *ties)))
+            else:
+                notes.append(replace(piece, start=piece.start + shift, ties=ties))
+        check_limit(len(notes) + len(chords), 2 * MAX_NOTES, "notes and chords")
+    return replace(sheet, bars=tuple(bars), notes=tuple(notes), chords=tuple(chords))

@@ -1,0 +1,75 @@
+"""ABC notation (standard 2.1): the tunes of a file, their fields and their voices."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from lead_sheet.chord import Chord, parse_symbol
+from lead_sheet.errors import InputError, located
+from lead_sheet.formats.abc_voice import Voice
+from lead_sheet.melody_line import choose_part
+from lead_sheet.sheet import LeadSheet
+
+_FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
+_VOICE_SWITCH = re.compile(r"\[(V:[^\]]*)\]")
+
+
+def _lines(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        line = re.sub(r"(?<!\\)%.*", "", line)
+        yield from filter(None, (piece.strip() for piece in _VOICE_SWITCH.split(line)))
+
+
+def _read_tune(
+    lines: list[str], part: str | int | None, parse_chord: Callable[[str], Chord | None]
+) -> LeadSheet:
+    header: dict[str, str] = {}
+    music: dict[str, list[str]] = {}
+    names: dict[str, str] = {}
+    current = ""
+    for line in lines:
+        field = _FIELD.fullmatch(line)
+        if field and field[1] == "V":
+            voice, _, details = field[2].strip().partition(" ")
+            name = re.search(r'(?:name|nm)="([^"]*)"', details)
+            names[voice] = name[1] if name else names.get(voice, voice)
+            current = voice if "K" in header or not current else current
+        elif field and "K" not in header:
+            header.setdefault(field[1], field[2].strip())
+        elif "K" in header and not (field and field[1] not in "KLMP"):
+            music.setdefault(current, []).append(f"[{line}]" if field else line)
+    if not music:
+        raise InputError("no music found; it starts after the K: line")
+    read = []
+    for voice_lines in music.values():
+        read.append(Voice(parse_chord))
+        for name in sorted(header.keys() & set("KLM"), reverse=True):
+            read[-1].set_field(name, header[name])
+        read[-1].read(" ".join(voice_lines))
+    sheets = [voice.sheet() for voice in read]
+    ranks = [(bool(sheet.notes), 0.0) for sheet in sheets]
+    sheet = sheets[choose_part([names.get(voice) or "1" for voice in music], ranks, part)]
+    return replace(sheet, title=header.get("T", ""), composer=header.get("C", ""))
+
+
+def read_abc(
+    text: str,
+    part: str | int | None = None,
+    parse_chord: Callable[[str], Chord | None] = parse_symbol,
+) -> Iterator[LeadSheet | InputError]:
+    """Every tune. Fields that stand before the first `X:` apply to all of them."""
+    preamble, *tunes = re.split(r"(?m)^[ \t]*X:", text)
+    shared = [line for line in _lines(preamble) if line[:2] in ("L:", "M:", "C:")] if tunes else []
+    for count, tune in enumerate([f"X:{tune}" for tune in tunes] or [preamble], 1):
+        # A blank line ends a tune, and what follows is prose. Pasted tunes are often
+        # double-spaced, so a paragraph with a bar line or a field still counts.
+        first, *rest = re.split(r"\n\s*\n", tune)
+        kept = [p for p in rest if "|" in p or _FIELD.match(p.strip())]
+        lines = list(_lines("\n".join([first, *kept])))
+        key_line = next((i for i, line in enumerate(lines) if line.startswith("K:")), 0)
+        title = next((repr(line[2:].strip()) for line in lines if line[:2] == "T:"), None)
+        try:
+            with located(title or f"tune {count}"):
+                yield _read_tune(lines[:key_line] + shared + lines[key_line:], part, parse_chord)
+        except InputError as error:
+            yield error

@@ -1,0 +1,86 @@
+"""iReal Pro links and playlists: from the link to each tune's fields and chart text."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
+
+from lead_sheet.errors import InputError, located
+from lead_sheet.formats.ireal_chart import read_ireal_chart
+from lead_sheet.key import Key
+from lead_sheet.sheet import LeadSheet
+
+LINK = re.compile(r"irealb(ook)?://")
+_LINKS = re.compile(r"""href=(["'])(irealb(?:ook)?://.*?)\1|(irealb(?:ook)?://.*)""")
+_SCRAMBLED = "1r34LbKcu7"
+
+
+def _unscramble(text: str) -> str:
+    """In `irealb://`, most of each 50 characters is mirrored; a last stretch stays as it is."""
+    blocks = []
+    for start in range(0, len(text), 50):
+        block = text[start : start + 50]
+        if len(text) - start > 51:
+            mirrored = (i < 5 or 10 <= i < 24 or 26 <= i < 40 or i >= 45 for i in range(50))
+            block = "".join(block[49 - i if swap else i] for i, swap in enumerate(mirrored))
+        blocks.append(block)
+    return "".join(blocks).replace("Kcl", "| x").replace("LZ", " |").replace("XyQ", "   ")
+
+
+def _songs(link: str) -> Iterator[list[str]]:
+    """Title, composer, style, key and chart of each tune; fewer where it is cut off."""
+    scheme, body = link.split("://", 1)
+    body = unquote(body)
+    if scheme == "irealbook":
+        fields = body.split("=")
+        for start in range(0, max(len(fields) - 1, 1), 6):  # a last odd field names the playlist
+            song = fields[start : start + 6]
+            yield song[:4] + song[5:]
+        return
+    # Empty fields can look like the === between tunes, so tunes are found by their charts.
+    fields = body.split("=")
+    index = 0
+    while index < len(fields):
+        song = fields[index : index + 7]
+        if len(song) == 7 and song[6].startswith(_SCRAMBLED):
+            yield [*song[:2], *song[3:5], _unscramble(song[6].removeprefix(_SCRAMBLED))]
+            index += 12  # ten fields and the separator
+            continue
+        rest = "=".join(fields[index : index + 24])
+        damaged = rest.split("===")[0]
+        if "=" in damaged.strip("=") or index == 0:
+            yield song[:1]
+        index += damaged.count("=") + 3
+
+
+def _first_name_first(composer: str) -> str:
+    """iReal Pro stores "Monk Thelonious" and shows "Thelonious Monk"; only pairs are turned."""
+    words = composer.split()
+    return " ".join(words[::-1] if len(words) == 2 else words)
+
+
+def _read_song(fields: list[str]) -> LeadSheet:
+    if len(fields) < 5:
+        raise InputError("the iReal Pro link is cut off or damaged here")
+    title, composer, style, key, chart = fields
+    return replace(
+        read_ireal_chart(chart),
+        title=re.sub(r"^(.*), (The|An?)$", r"\2 \1", title.strip()),
+        composer=_first_name_first(composer),
+        style=style,
+        key=Key.parse(key) if key else None,
+    )
+
+
+def read_ireal(text: str) -> Iterator[LeadSheet | InputError]:
+    """Every tune of every link in `text`, which may be the app's HTML export."""
+    if "<" not in text and " " not in text.strip():
+        text = LINK.sub(r"\n\g<0>", "".join(text.split()))  # mail programs wrap long links
+    for match in _LINKS.finditer(text):
+        for fields in _songs(html.unescape(match[2]) if match[2] else match[3].rstrip("\r")):
+            try:
+                with located(repr(fields[0][:80])):
+                    yield _read_song(fields)
+            except InputError as error:
+                yield error

@@ -1,0 +1,189 @@
+"""MusicXML as a document: safe parsing, the .mxl container, and a timed walk through a part."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from lead_sheet.errors import InputError, located
+from lead_sheet.limits import MAX_BAR_LENGTH, MAX_BARS, MAX_FILE_BYTES, check_limit
+
+Attachments = tuple[tuple[str, bytes], ...]
+_CONTAINER = "META-INF/container.xml"
+_SCORE = "score.musicxml"
+
+
+def parse_xml(data: bytes) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"not well-formed XML, perhaps cut off ({error.msg})") from None
+
+
+def parse_score(data: bytes) -> Element:
+    """The score's root element, arranged by part."""
+    score = parse_xml(data)
+    if score.tag == "score-timewise":
+        _arrange_by_part(score)
+    if score.tag != "score-partwise":
+        raise InputError(f"not a MusicXML score: its root element is <{score.tag!s}>")
+    if next(score.iter(etree.Entity), None) is not None:
+        raise InputError("uses XML entities, which are not read; export the score again")
+    return score
+
+
+def _arrange_by_part(score: Element) -> None:
+    parts: dict[str, Element] = {}
+    for measure in score.findall("measure"):
+        for content in measure.findall("part"):
+            name = content.get("id", "")
+            if name not in parts:
+                parts[name] = etree.SubElement(score, "part", id=name)
+            etree.SubElement(parts[name], "measure", dict(measure.items())).extend(content)
+        score.remove(measure)
+    score.tag = "score-partwise"
+    score.getroottree().docinfo.clear()
+
+
+def unzip(data: bytes) -> tuple[bytes, Attachments]:
+    """The score in an .mxl file, and the images or other files that came with it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            check_limit(sum(m.file_size for m in members), MAX_FILE_BYTES, "bytes unzipped")
+            files = {m.filename: archive.open(m).read(m.file_size) for m in members}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise InputError(f"not a readable .mxl archive ({error})") from None
+    container = files.pop(_CONTAINER, None)
+    files.pop("mimetype", None)
+    scores = [name for name in files if name.lower().endswith((".xml", ".musicxml"))]
+    # Some programs write a malformed container, so it is read only when there is a choice.
+    if len(scores) != 1 and container:
+        scores = [e.get("full-path", "") for e in parse_xml(container).iter("{*}rootfile")]
+    if not scores or scores[0] not in files:
+        raise InputError("the archive holds no MusicXML score")
+    return files.pop(scores[0]), tuple(files.items())
+
+
+def zip_score(score: bytes, attachments: Attachments = ()) -> bytes:
+    rootfile = f'<rootfile full-path="{_SCORE}"/>'
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.recordare.musicxml", zipfile.ZIP_STORED)
+        archive.writestr(_CONTAINER, f"<container><rootfiles>{rootfile}</rootfiles></container>")
+        for name, content in ({**dict(attachments), _SCORE: score}).items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@lru_cache(maxsize=4096)
+def number(text: str | None, what: str) -> Fraction:
+    digits = (text or "").strip()
+    try:
+        if len(digits) < 24 and "e" not in digits.lower():
+            return Fraction(digits)
+    except (ValueError, ZeroDivisionError):
+        pass
+    raise InputError(f"<{what}> should be a number, not {digits[:24]!r}")
+
+
+def whole_number(parent: Element, tag: str, default: int | None = None) -> int:
+    text = parent.findtext(tag)
+    if default is not None and not (text or "").strip():
+        return default
+    value = number(text, tag)
+    if value.denominator != 1:
+        cause = "microtones cannot be harmonized" if "alter" in tag else "it must be whole"
+        raise InputError(f"<{tag}> is {text}: {cause}")
+    return int(value)
+
+
+@dataclass(frozen=True)
+class Transposition:
+    """What is added to written pitch to get concert pitch."""
+
+    semitones: int = 0
+    fifths: int = 0
+
+
+@dataclass(slots=True)
+class Event:
+    """A child of a measure, with the state in force where it stands."""
+
+    element: Element
+    time: Fraction  # from the start of the measure
+    length: Fraction
+    divisions: Fraction
+    transposition: Transposition
+
+
+@dataclass
+class Measure:
+    element: Element
+    events: list[Event] = field(default_factory=list)
+    length: Fraction = Fraction(0)
+    divisions: Fraction = Fraction(1)  # this and the next as at the end of the measure
+    transposition: Transposition = Transposition()
+
+    @property
+    def name(self) -> str:
+        return f"bar {self.element.get('number', '?')}"
+
+
+def _transposition(element: Element) -> Transposition:
+    chromatic = whole_number(element, "chromatic", 0)
+    diatonic = whole_number(element, "diatonic", round(chromatic * 7 / 12))
+    fifths = 7 * chromatic - 12 * diatonic
+    if abs(fifths) > 7:  # <diatonic> disagrees with <chromatic>, which is what sounds
+        fifths = (7 * chromatic + 5) % 12 - 5
+    return Transposition(chromatic + 12 * whole_number(element, "octave-change", 0), fifths)
+
+
+@lru_cache(maxsize=4096)
+def _quarters(duration: str | None, divisions: Fraction) -> Fraction:
+    length = number(duration, "duration") / divisions
+    if length < 0:
+        raise InputError(f"a duration of {duration} is negative")
+    return length
+
+
+def walk(part: Element) -> Iterator[Measure]:
+    """Each measure of a part, with every child placed in time."""
+    divisions, transposition, zero = Fraction(1), Transposition(), Fraction(0)
+    for count, element in enumerate(part.iterchildren("measure"), 1):
+        check_limit(count, MAX_BARS, "bars")
+        measure, time, onset = Measure(element), zero, zero
+        with located(measure.name):
+            for child in element.iterchildren(etree.Element):
+                tag, start, length = child.tag, time, zero
+                if tag == "note" and child.find("grace") is None:
+                    length = _quarters(child.findtext("duration"), divisions)
+                    if child.find("chord") is None:
+                        onset, time = time, time + length
+                    start = onset
+                elif tag == "forward":
+                    length = _quarters(child.findtext("duration"), divisions)
+                    time += length
+                elif tag == "backup":
+                    measure.length = max(measure.length, time)
+                    time = max(time - _quarters(child.findtext("duration"), divisions), zero)
+                elif tag == "attributes":
+                    if child.find("divisions") is not None:
+                        divisions = number(child.findtext("divisions"), "divisions")
+                        if divisions <= 0:
+                            raise InputError("<divisions> must be more than 0")
+                    for transpose in child.iterchildren("transpose"):
+                        if transpose.get("number", "1") == "1":
+                            transposition = _transposition(transpose)
+                measure.events.append(Event(child, start, length, divisions, transposition))
+            measure.length = max(measure.length, time)
+            measure.divisions, measure.transposition = divisions, transposition
+            check_limit(float(measure.length), MAX_BAR_LENGTH, "quarter notes a bar")
+        yield measure

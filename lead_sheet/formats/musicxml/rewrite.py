@@ -1,0 +1,94 @@
+"""Chord symbols put into an existing score, which is otherwise left as it is."""
+
+from fractions import Fraction
+from math import lcm
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from lead_sheet.chord import Chord
+from lead_sheet.formats.musicxml.document import Event, Measure, number, walk
+from lead_sheet.formats.musicxml.harmony import add, harmony_element
+from lead_sheet.formats.musicxml.read import melody_staff, staff_of
+from lead_sheet.sheet import Change, LeadSheet
+
+_TIMED_TEXTS = ("divisions", "duration", "offset")
+_TIMED_ATTRIBUTES = ("attack", "release", "make-time", "divisions")
+
+
+def _remove(element: Element) -> None:
+    parent, before = element.getparent(), element.getprevious()
+    assert parent is not None
+    if element.getnext() is None and before is not None:
+        before.tail = element.tail  # keeps the closing tag's indentation
+    parent.remove(element)
+
+
+def _anchor(measure: Measure, time: Fraction, staff: str) -> Event | None:
+    """The note or rest that a symbol at `time` stands over, on the melody's staff if it can."""
+    starts = [
+        event
+        for event in measure.events
+        if event.element.tag in ("note", "forward")
+        and event.element.find("chord") is None
+        and event.time <= time
+    ]
+    own = [event for event in starts if staff_of(event.element) == staff]
+    return max(own or starts, key=lambda event: event.time, default=None)
+
+
+def _refine_divisions(part: Element, factor: int) -> None:
+    """Count time more finely, for a chord on a beat that the part's own unit cannot express."""
+    if part.find("measure/attributes/divisions") is None:
+        attributes = etree.Element("attributes")
+        add(attributes, "divisions", 1)
+        part.findall("measure")[0].insert(0, attributes)
+    for element in part.iter(etree.Element):
+        if element.tag in _TIMED_TEXTS:
+            element.text = _decimal(number(element.text, str(element.tag)) * factor)
+        for name in _TIMED_ATTRIBUTES:
+            if name in element.attrib:
+                element.set(name, _decimal(number(element.get(name), name) * factor))
+
+
+def _decimal(value: Fraction) -> str:
+    return str(value) if value.denominator == 1 else f"{float(value):.6f}"
+
+
+def _as_written(chord: Chord | None, fifths: int) -> Chord | None:
+    if chord is None or not fifths:
+        return chord
+    chord = chord.shifted(-fifths)
+    return Chord(chord.root.simplified(), chord.quality, chord.bass.simplified())
+
+
+def replace_chords(score: Element, part_index: int, sheet: LeadSheet) -> None:
+    """Take every symbol out of the score, and write the sheet's over its melody part."""
+    for old in score.findall("part/measure/harmony"):
+        _remove(old)
+    part = score.findall("part")[part_index]
+    staff, staves = melody_staff(part), part.find("measure/attributes/staves") is not None
+    placed: list[tuple[Measure, Event | None, Change, Fraction]] = []
+    for measure, (bar, changes) in zip(walk(part), sheet.by_bar(), strict=True):
+        for change in changes:
+            anchor = _anchor(measure, change.start - bar.start, staff)
+            time = change.start - bar.start - (anchor.time if anchor else 0)
+            placed.append((measure, anchor, change, time * (anchor or measure).divisions))
+    factor = lcm(*(offset.denominator for *_, offset in placed))
+    if factor > 1:
+        _refine_divisions(part, factor)
+    for measure, anchor, change, offset in placed:
+        fifths = (anchor or measure).transposition.fifths
+        harmony = harmony_element(_as_written(change.chord, fifths))
+        if offset:
+            add(harmony, "offset", offset * factor, sound="yes")
+        if staves:
+            add(harmony, "staff", staff)
+        if anchor:
+            before = anchor.element.getprevious()
+            harmony.tail = measure.element.text if before is None else before.tail
+            anchor.element.addprevious(harmony)
+        elif (closing := measure.element.find("barline[last()]")) is not None:
+            closing.addprevious(harmony)
+        else:
+            measure.element.append(harmony)

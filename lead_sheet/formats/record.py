@@ -1,0 +1,100 @@
+"""A lead sheet as plain data: what `--json` prints and what a dataset row holds."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from lead_sheet.chord import Chord, parse_symbol, symbol_of
+from lead_sheet.form import jump_words, read_jump
+from lead_sheet.key import Key
+from lead_sheet.pitch import Spelling
+from lead_sheet.sheet import Bar, Change, LeadSheet, Metre, Note
+
+_FLAGS = ("repeat_start", "segno", "coda", "to_coda", "fine")
+
+
+def number(time: Fraction) -> int | float:
+    return int(time) if time.denominator == 1 else float(time)
+
+
+@lru_cache(maxsize=65536)
+def _time(value: float) -> Fraction:
+    return Fraction(value).limit_denominator(1_000_000)
+
+
+def chord_record(chord: Chord | None) -> dict[str, Any]:
+    return {
+        "symbol": symbol_of(chord),
+        "root": chord.root.pitch_class if chord else None,
+        "bass": chord.bass.pitch_class if chord else None,
+        "pitch_classes": list(chord.pitch_classes) if chord else [],
+    }
+
+
+def _bar_record(bar: Bar) -> dict[str, Any]:
+    signs = {
+        "section": bar.section,
+        "repeat_times": bar.repeat_times,
+        "endings": list(bar.endings),
+        "jump": bar.jump and jump_words(bar.jump),
+        **{flag: getattr(bar, flag) for flag in _FLAGS},
+    }
+    times = {"start": number(bar.start), "length": number(bar.length), "metre": str(bar.metre)}
+    return times | {name: value for name, value in signs.items() if value}
+
+
+def _note_record(note: Note) -> dict[str, Any]:
+    record = {"start": number(note.start), "length": number(note.length), "pitch": note.pitch}
+    extras = {"name": note.spelling and str(note.spelling), "ties": list(map(number, note.ties))}
+    return record | {name: value for name, value in extras.items() if value}
+
+
+def _change_record(change: Change) -> dict[str, Any]:
+    record = {"start": number(change.start), **chord_record(change.chord)}
+    others = [{"symbol": str(c), "probability": round(p, 4)} for c, p in change.alternatives]
+    return record | {"alternatives": others} if others else record
+
+
+def to_record(sheet: LeadSheet) -> dict[str, Any]:
+    return {
+        "title": sheet.title,
+        "composer": sheet.composer,
+        "style": sheet.style,
+        "key": sheet.key and str(sheet.key),
+        "bars": [_bar_record(bar) for bar in sheet.bars],
+        "notes": [_note_record(note) for note in sheet.notes],
+        "chords": [_change_record(change) for change in sheet.chords],
+    }
+
+
+def from_record(record: Mapping[str, Any]) -> LeadSheet:
+    bars = tuple(
+        Bar(
+            _time(bar["start"]),
+            _time(bar["length"]),
+            _metre(bar["metre"]),
+            section=bar.get("section"),
+            repeat_times=bar.get("repeat_times") or 0,
+            endings=tuple(bar.get("endings") or ()),
+            jump=read_jump(bar["jump"]) if bar.get("jump") else None,
+            **{flag: bool(bar.get(flag)) for flag in _FLAGS},
+        )
+        for bar in record["bars"]
+    )
+    notes = tuple(
+        Note(
+            _time(note["start"]),
+            _time(note["length"]),
+            note["pitch"],
+            Spelling.parse(note["name"]) if note.get("name") else None,
+            tuple(map(_time, note.get("ties") or ())),
+        )
+        for note in record["notes"]
+    )
+    chords = tuple(Change(_time(c["start"]), parse_symbol(c["symbol"])) for c in record["chords"])
+    key = Key.parse(record["key"]) if record["key"] else None
+    return LeadSheet(record["title"], bars, notes, chords, key, record["composer"], record["style"])
+
+
+_metre = lru_cache(maxsize=64)(Metre.parse)

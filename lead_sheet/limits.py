@@ -1,0 +1,15 @@
+"""Sizes past which input is refused, all far above real use."""
+
+from lead_sheet.errors import InputError
+
+MAX_FILE_BYTES = 50_000_000  # also after unzipping
+MAX_BARS = 20_000  # also after unrolling repeats
+MAX_BAR_LENGTH = 256  # quarter notes
+MAX_TUNE_LENGTH = 100_000  # quarter notes
+MAX_NOTES = 100_000
+MAX_SYMBOL_LENGTH = 40
+
+
+def check_limit(amount: float, limit: int, what: str) -> None:
+    if amount > limit:
+        raise InputError(f"too large: the limit is {limit:,} {what}")

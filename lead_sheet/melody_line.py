@@ -1,0 +1,43 @@
+"""Finding the melody: which part holds it, and its line among notes that overlap."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from lead_sheet.errors import InputError
+from lead_sheet.sheet import Note
+
+_MELODY_NAME = re.compile(r"melod|\blead\b(?! guitar)|voice|vocal|\bvox\b|sopran", re.IGNORECASE)
+_BACKING_NAME = re.compile(r"back|counter|harmony", re.IGNORECASE)
+
+
+def choose_part(
+    names: Sequence[str], ranks: Sequence[tuple[bool, float]], wanted: str | int | None
+) -> int:
+    """The index of the part that was asked for, by name or number from 1, or the likeliest.
+
+    A rank says whether the part has pitched notes, and how much it looks like a melody.
+    """
+    if wanted is None:
+        named = [bool(_MELODY_NAME.search(n) and not _BACKING_NAME.search(n)) for n in names]
+        return max(range(len(names)), key=lambda i: (ranks[i][0], named[i], ranks[i][1]))
+    text = str(wanted).strip().casefold()
+    for index, name in enumerate(names):
+        if text in (name.casefold(), str(index + 1)):
+            return index
+    listing = ", ".join(f"{index} ({name})" for index, name in enumerate(names, 1))
+    raise InputError(f"no part {str(wanted)!r}; the parts are {listing}")
+
+
+def top_line(notes: Iterable[Note]) -> tuple[Note, ...]:
+    """The highest line: a note that starts under a sounding one is accompaniment."""
+    line: list[Note] = []
+    for note in sorted(notes, key=lambda note: (note.start, -note.pitch, -note.length)):
+        if line and note.start < line[-1].end:
+            last = line[-1]
+            if note.start == last.start or note.pitch < last.pitch:
+                continue
+            ties = tuple(tie for tie in last.ties if tie < note.start)
+            line[-1] = replace(last, length=note.start - last.start, ties=ties)
+        line.append(note)
+    return tuple(line)

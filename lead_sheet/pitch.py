@@ -1,0 +1,82 @@
+"""Spelled pitch classes and intervals, both as places on the line of fifths."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+STEPS = "FCGDAEB"
+
+
+def accidental(alter: int) -> str:
+    return "#" * alter + "b" * -alter
+
+
+@dataclass(frozen=True, order=True)
+class Spelling:
+    """A pitch class with its name: C is 0 fifths, G is 1, F is -1, F# is 6 and Gb is -6.
+
+    >>> str(Spelling.of("B", -1).shifted(2))
+    'C'
+    """
+
+    fifths: int
+
+    @classmethod
+    def of(cls, step: str, alter: int = 0) -> Spelling:
+        return cls(STEPS.index(step) - 1 + 7 * alter)
+
+    @classmethod
+    def parse(cls, name: str) -> Spelling:
+        """Read a name that is already known to be a letter and ASCII accidentals."""
+        return cls.of(name[0].upper(), name[1:].count("#") - name[1:].count("b"))
+
+    @classmethod
+    def near(cls, pitch_class: int, centre: float) -> Spelling:
+        """The name of `pitch_class` that is closest to `centre` on the line of fifths."""
+        fifths = pitch_class * 7 % 12
+        return cls(fifths + 12 * round((centre - fifths) / 12))
+
+    @property
+    def step(self) -> str:
+        return STEPS[(self.fifths + 1) % 7]
+
+    @property
+    def alter(self) -> int:
+        return (self.fifths + 1) // 7
+
+    @property
+    def pitch_class(self) -> int:
+        return self.fifths * 7 % 12
+
+    def shifted(self, fifths: int) -> Spelling:
+        return Spelling(self.fifths + fifths)
+
+    def simplified(self) -> Spelling:
+        """The name a player would rather read: no double accidental, Cb, Fb, E# or B#."""
+        return self if -6 <= self.fifths <= 10 else Spelling.near(self.pitch_class, 2)
+
+    def __str__(self) -> str:
+        return self.step + accidental(self.alter)
+
+
+class Degree(NamedTuple):
+    """A chord tone, counted from the root's major scale: `Degree(7, -1)` is the flat seventh."""
+
+    number: int
+    alter: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> Degree:
+        return cls(int(text.lstrip("#b")), text.count("#") - text.count("b"))
+
+    @property
+    def fifths(self) -> int:
+        return (0, 2, 4, -1, 1, 3, 5)[(self.number - 1) % 7] + 7 * self.alter
+
+    @property
+    def semitones(self) -> int:
+        return self.fifths * 7 % 12
+
+    def __str__(self) -> str:
+        return f"{accidental(self.alter)}{self.number}"

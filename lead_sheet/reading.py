@@ -1,0 +1,143 @@
+"""Reading tunes from a file, a link or typed text, whatever the format."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from lead_sheet.errors import InputError, located
+from lead_sheet.formats.abc import read_abc
+from lead_sheet.formats.chart import GAP, read_chart, read_chart_with_gaps
+from lead_sheet.formats.ireal import LINK, read_ireal
+from lead_sheet.formats.midi import read_midi
+from lead_sheet.formats.musicxml.document import unzip
+from lead_sheet.formats.musicxml.read import read_musicxml
+from lead_sheet.limits import MAX_FILE_BYTES, check_limit
+from lead_sheet.sheet import LeadSheet
+from lead_sheet.storage import decode, read_bytes
+from lead_sheet.titles import title_key
+
+Source = LeadSheet | str | os.PathLike[str]
+Part = str | int | None
+Tunes = Iterator[LeadSheet | InputError]
+
+_MUSICXML, _MIDI = (".musicxml", ".xml", ".mxl"), (".mid", ".midi")
+_ABC_KEY = re.compile(r"(?m)^[ \t]*K:")
+SUFFIXES = (*_MUSICXML, *_MIDI, ".abc", ".html", ".htm", ".txt")
+
+
+def path_of(source: Source) -> Path | None:
+    """The file that `source` names, or None if it is a sheet, a link or typed music."""
+    if not isinstance(source, str):
+        return None if isinstance(source, LeadSheet) else Path(source)
+    named = re.search(r"\.[A-Za-z][A-Za-z0-9]{1,7}\Z", source[-9:]) and not (
+        LINK.match(source) or "|" in source or "\n" in source
+    )
+    return Path(source) if named or os.path.isfile(source) or os.path.isdir(source) else None
+
+
+def tunes_in_text(text: str, part: Part = None) -> Tunes:
+    """The tunes in typed or pasted text, which is never taken for a path."""
+    check_limit(len(text), MAX_FILE_BYTES, "characters")
+    if "\0" in text:
+        raise InputError(f"not a format that can be read; those are {', '.join(SUFFIXES)}")
+    if LINK.search(text):
+        yield from read_ireal(text)
+    elif _ABC_KEY.search(text):
+        yield from read_abc(text, part)
+    elif re.match(r"\s*<(?:!|html)", text, re.IGNORECASE):
+        raise InputError("this page holds no iReal Pro link")
+    else:
+        yield read_chart(text)
+
+
+def tunes_in_file(data: bytes, name: str, part: Part = None) -> Tunes:
+    """The tunes in a file's content. One with no title takes the file's."""
+    suffix = Path(name).suffix.lower()
+    tunes: Tunes
+    if not data.strip():
+        raise InputError("the file is empty")
+    if data.startswith(b"PK\x03\x04"):
+        score, attachments = unzip(data)
+        tunes = iter([read_musicxml(score, part, attachments)])
+    elif data.startswith(b"MThd") or suffix in _MIDI:
+        tunes = iter([read_midi(data, part)])
+    elif suffix in _MUSICXML or b"<score-" in data[:1000]:
+        tunes = iter([read_musicxml(data, part)])
+    elif suffix == ".abc":
+        tunes = read_abc(decode(data), part)
+    else:
+        tunes = tunes_in_text(decode(data), part)
+    for tune in tunes:
+        untitled = isinstance(tune, LeadSheet) and not tune.title
+        yield replace(tune, title=Path(name).stem.replace("_", " ")) if untitled else tune
+
+
+def tunes_in(source: Source, *, part: Part = None, title: str | None = None) -> Tunes:
+    """Each tune of `source`, or in its place the error that names it. Raises nothing."""
+    path = path_of(source)
+    try:
+        with located(path):
+            if isinstance(source, LeadSheet):
+                tunes: Tunes = iter([source])
+            elif path:
+                tunes = tunes_in_file(read_bytes(path), path.name, part)
+            else:
+                tunes = tunes_in_text(str(source), part)
+            for tune in tunes if title is None else _titled(list(tunes), title):
+                broken = isinstance(tune, InputError) and path
+                yield InputError(f"{path}: {tune}") if broken else tune
+    except InputError as error:
+        yield error
+
+
+def _titled(tunes: list[LeadSheet | InputError], title: str) -> list[LeadSheet | InputError]:
+    sheets = [tune for tune in tunes if isinstance(tune, LeadSheet)]
+    found: list[LeadSheet | InputError] = [
+        *[sheet for sheet in sheets if sheet.title.casefold() == title.strip().casefold()]
+    ] or [sheet for sheet in sheets if title_key(sheet.title) == title_key(title)]
+    broken = [t for t in tunes if isinstance(t, InputError) and title.lower() in str(t).lower()]
+    if found or broken:
+        return found or [*broken]
+    titles = [sheet.title for sheet in sheets]
+    near = [name for name in titles if title.casefold() in name.casefold()][:5]
+    near = near or get_close_matches(title, titles, n=3, cutoff=0)
+    raise InputError(f"no tune is called {title!r}; nearest: {', '.join(near)}")
+
+
+def read_all(source: Source, *, part: Part = None, title: str | None = None) -> list[LeadSheet]:
+    """Every tune of a playlist or tune book. Raises if one is broken; `tunes_in` does not."""
+    sheets = []
+    for tune in tunes_in(source, part=part, title=title):
+        if isinstance(tune, InputError):
+            raise tune
+        sheets.append(tune)
+    return sheets
+
+
+def read(source: Source, *, part: Part = None, title: str | None = None) -> LeadSheet:
+    """The one tune in a file, an iReal Pro link or typed text.
+
+    `part` chooses the melody by name or number, and `title` a tune among several.
+    """
+    sheets = read_all(source, part=part, title=title)
+    if len(sheets) != 1:
+        titles = ", ".join(repr(sheet.title) for sheet in sheets[:3])
+        with located(path_of(source)):
+            raise InputError(f"holds {len(sheets)} tunes; choose one by its title, as in {titles}")
+    return sheets[0]
+
+
+def read_with_gaps(
+    source: Source, *, part: Part = None, title: str | None = None
+) -> tuple[LeadSheet, list[int]]:
+    """As `read`, but a typed chart may have a `?` for a chord; gives each one's index too."""
+    path = path_of(source)
+    with located(path):
+        text = decode(read_bytes(path)) if path and path.suffix.lower() == ".txt" else ""
+        text = source if isinstance(source, str) and not path else text
+        if GAP in text and not LINK.search(text) and not _ABC_KEY.search(text):
+            return read_chart_with_gaps(text)
+    return read(source, part=part, title=title), []

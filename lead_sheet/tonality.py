@@ -1,0 +1,119 @@
+"""Key estimation, and the two operations that rest on it: spelling and transposition."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lead_sheet.chord import Chord
+from lead_sheet.key import Key
+from lead_sheet.pitch import Spelling
+from lead_sheet.sheet import Change, LeadSheet
+
+# How well each pitch class above the tonic fits: the tonic triad, the scale, then the rest.
+_MAJOR = np.array([5.0, 0.4, 3.2, 0.6, 4.2, 3.2, 0.7, 4.6, 0.6, 3.2, 0.8, 2.6])
+_MINOR = np.array([5.0, 0.5, 3.2, 4.2, 0.5, 3.2, 0.6, 4.6, 2.6, 1.1, 1.9, 1.7])
+_PROFILES = np.log([np.roll(p / p.sum(), tonic) for p in (_MAJOR, _MINOR) for tonic in range(12)])
+_MODULATION_COST = 4.0
+_AWAY_COST = 0.25  # for each bar outside the home key
+
+
+def _fits(sheet: LeadSheet) -> NDArray[np.float64]:
+    """Log-likelihood of each bar in each of the 24 keys."""
+    weights = np.zeros((max(len(sheet.bars), 1), 12))
+    for note in sheet.notes:
+        weights[sheet.bar_at(note.start), note.pitch % 12] += min(float(note.length), 4)
+    for change, end in zip(sheet.chords, sheet.chord_ends, strict=True):
+        if change.chord:
+            core = [d.semitones for d in change.chord.quality.degrees if d.number <= 7]
+            tones = (np.array(core) + change.chord.root.pitch_class) % 12
+            weights[sheet.bar_at(change.start), tones] += min(float(end - change.start), 8) / 3
+    return weights @ _PROFILES.T
+
+
+def _tonic_of(chord: Chord) -> int:
+    return chord.root.pitch_class + 12 * chord.quality.has("b3")
+
+
+def _named(index: int, sheet: LeadSheet, sharps: float | None = None) -> Key:
+    """Choose between F# and Gb by what the sheet already writes."""
+    if sharps is None:
+        names = [note.spelling for note in sheet.notes if note.spelling]
+        names = names or [change.chord.root for change in sheet.chords if change.chord]
+        sharps = float(np.median([name.fifths for name in names])) - 2 if names else -0.25
+    key = Key.near(index % 12, index >= 12, sharps)
+    return key if abs(key.sharps) <= 7 else Key.near(index % 12, index >= 12)
+
+
+def estimate_key(sheet: LeadSheet) -> Key:
+    """The home key, from the notes and chords alone; the key signature is not read."""
+    fits = _fits(sheet).sum(axis=0)
+    # Relative keys share a scale, so where the tune starts and comes to rest weighs in.
+    weight = 0.5 + 0.012 * abs(fits.max())
+    if sheet.notes:
+        fits[[sheet.notes[-1].pitch % 12, sheet.notes[-1].pitch % 12 + 12]] += weight
+    chords = [change.chord for change in sheet.chords if change.chord]
+    for chord, share in zip(chords[:1] + chords[-1:], (0.3, 0.7), strict=False):
+        fits[_tonic_of(chord)] += weight * share * (0.3 if chord.quality.has("b7") else 1)
+    for before, after in zip(chords, chords[1:], strict=False):
+        resolves = (after.root.pitch_class - before.root.pitch_class) % 12 == 5
+        if resolves and before.quality.has("3") and before.quality.has("b7"):
+            fits[_tonic_of(after)] += 0.1 if after.quality.has("b7") else 0.4
+    return _named(int(fits.argmax()), sheet)
+
+
+def local_keys(sheet: LeadSheet, home: Key | None = None) -> list[Key]:
+    """The key of each bar, which follows modulations that last."""
+    home = home or estimate_key(sheet)
+    home_index = home.tonic.pitch_class + 12 * home.minor
+    fits = _fits(sheet) - _AWAY_COST * (np.arange(24) != home_index)
+    best, steps = fits[0], []
+    for fit in fits[1:]:
+        stay = best >= best.max() - _MODULATION_COST
+        steps.append(np.where(stay, np.arange(24), best.argmax()))
+        best = np.maximum(best, best.max() - _MODULATION_COST) + fit
+    path = [int(best.argmax())]
+    for step in reversed(steps):
+        path.append(int(step[path[-1]]))
+    path.reverse()
+    written: dict[int, list[int]] = {index: [] for index in path}
+    for note in sheet.notes:
+        if note.spelling:
+            written[path[sheet.bar_at(note.start)]].append(note.spelling.fifths - 2)
+    keys = {
+        index: _named(index, sheet, float(np.median(fifths)) if fifths else home.sharps / 2)
+        for index, fifths in written.items()
+    }
+    return [home if index == home_index else keys[index] for index in path]
+
+
+def spelled(sheet: LeadSheet, home: Key | None = None) -> LeadSheet:
+    """The sheet with each chord named for the key in force where it stands."""
+    keys = local_keys(sheet, home)
+    return sheet.with_chords(
+        Change(change.start, change.chord and keys[sheet.bar_at(change.start)].spell(change.chord))
+        for change in sheet.chords
+    )
+
+
+def transpose(sheet: LeadSheet, semitones: int) -> LeadSheet:
+    """The sheet moved by `semitones`, into the key with the simpler signature."""
+    old = sheet.key or estimate_key(sheet)
+    new = Key.near(old.tonic.pitch_class + semitones, old.minor) if semitones % 12 else old
+    fifths = new.tonic.fifths - old.tonic.fifths
+
+    def moved(name: Spelling) -> Spelling:
+        name = name.shifted(fifths)
+        return name if abs(name.alter) < 2 else name.simplified()
+
+    notes = tuple(
+        replace(n, pitch=n.pitch + semitones, spelling=n.spelling and moved(n.spelling))
+        for n in sheet.notes
+    )
+    chords = tuple(
+        Change(
+            c.start, c.chord and Chord(moved(c.chord.root), c.chord.quality, moved(c.chord.bass))
+        )
+        for c in sheet.chords
+    )
+    return replace(sheet, notes=notes, chords=chords, key=sheet.key and new)
