@@ -1,0 +1,1 @@
+"""Builders that turn corpora into Parquet. Only `builder` and `corpora` import `datasets`."""

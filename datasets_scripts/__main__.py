@@ -1,0 +1,55 @@
+"""Build corpora into Parquet: `python -m datasets_scripts CORPUS...`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from datasets_scripts.build import build
+from datasets_scripts.corpora import BUILDERS
+from datasets_scripts.store import is_built
+from lead_sheet.errors import InputError
+
+
+def _plan(wanted: list[str], data: Path) -> list[str]:
+    """The corpora to build, with any reference corpus that is still missing."""
+    if "all" in wanted:
+        wanted = [corpus for corpus, builder in BUILDERS.items() if builder.PIN]
+    references = {BUILDERS[corpus].REFERENCE for corpus in wanted if BUILDERS[corpus].PIN}
+    return [c for c in BUILDERS if c in wanted or (c in references and not is_built(data, c))]
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("python -m datasets_scripts", description=__doc__)
+    add = parser.add_argument
+    add("corpora", nargs="+", choices=[*BUILDERS, "all"], metavar="CORPUS", help="%(choices)s")
+    add("--source", type=Path, help="a local archive, folder or file, instead of the download")
+    add("--archives", type=Path, metavar="DIR", help="a folder with CORPUS.tar.gz for each corpus")
+    add("--data", "-o", type=Path, default=Path("data"), help="where to build (default: data)")
+    add("--name", default="", help="the dataset's folder under --data (default: the corpus)")
+    args = parser.parse_args(argv)
+    if (args.source or args.name) and (len(args.corpora) > 1 or "all" in args.corpora):
+        parser.error("--source and --name go with one corpus")
+    if args.name != Path(args.name).name or args.name == "..":
+        parser.error("--name is a plain folder name")
+    status = 0
+    for corpus in _plan(args.corpora, args.data):
+        asked = corpus in args.corpora
+        archive = args.archives and args.archives / f"{corpus}.tar.gz"
+        name = (asked and args.name) or corpus
+        try:
+            report = build(corpus, args.data, (asked and args.source) or archive, name)
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+            status = 1
+            continue
+        counts = ", ".join(f"{count} {split}" for split, count in report["tunes"].items())
+        left_out = {fate: report[fate] for fate in ("unreadable", "removed")}
+        totals = ", ".join(f"{len(tunes)} {fate}" for fate, tunes in left_out.items())
+        print(f"{args.data / name}: {counts}; {totals}")
+        for fate, tunes in left_out.items():
+            print(*(f"  {fate}: {tune}\n" for tune in tunes), sep="", end="")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,157 @@
+"""What all builders share: their source, the split, the screens and the report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, ClassVar
+
+import datasets
+from datasets import Features, List, Value
+from tqdm.auto import tqdm
+
+from datasets_scripts.sources import Files, Pin, content_digest, download, local_files
+from datasets_scripts.split import SPLITS, MelodyScreen, Screen, split_of
+from datasets_scripts.store import FORMAT_VERSION, TUNES
+from lead_sheet.errors import InputError, located
+from lead_sheet.formats.record import to_record
+from lead_sheet.limits import MAX_FILE_BYTES, check_limit
+from lead_sheet.sheet import LeadSheet
+from lead_sheet.titles import title_key
+
+Row = dict[str, Any]
+TEXT, TIME, FLAG, INTEGER = Value("string"), Value("float64"), Value("bool"), Value("int32")
+SHEET_COLUMNS = {
+    **dict.fromkeys(("title", "title_key", "composer", "style", "key", "file"), TEXT),
+    "bars": List(
+        {
+            **dict.fromkeys(("start", "length"), TIME),
+            **dict.fromkeys(("metre", "section", "jump"), TEXT),
+            **dict.fromkeys(("repeat_start", "segno", "coda", "to_coda", "fine"), FLAG),
+            "repeat_times": INTEGER,
+            "endings": List(INTEGER),
+        }
+    ),
+    "notes": List(
+        {"start": TIME, "length": TIME, "pitch": INTEGER, "name": TEXT, "ties": List(TIME)}
+    ),
+    "chords": List(
+        {
+            "start": TIME,
+            "symbol": TEXT,
+            "root": INTEGER,
+            "bass": INTEGER,
+            "pitch_classes": List(INTEGER),
+        }
+    ),
+}
+
+
+@dataclass
+class Tune:
+    sheet: LeadSheet
+    columns: Row = field(default_factory=dict)  # beyond those that every corpus has
+
+
+@dataclass
+class Report:
+    """What became of each tune of the source."""
+
+    tunes: dict[str, list[Tune]] = field(default_factory=lambda: defaultdict(list))
+    unreadable: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+
+
+@dataclass
+class CorpusConfig(datasets.BuilderConfig):
+    content: str = ""  # a digest, so that a changed source is never served from the cache
+
+
+class CorpusBuilder(datasets.GeneratorBasedBuilder):
+    """A corpus of lead sheets. A subclass names its files and reads one of them.
+
+    `source` is a local archive, folder or file; without it the pinned commit is downloaded.
+    Training tunes that repeat one of the `screen`'s are left out.
+    """
+
+    BUILDER_CONFIG_CLASS = CorpusConfig
+    CONFIGS: ClassVar[tuple[str, ...]] = (TUNES,)
+    PATTERN: ClassVar[str]  # which of the source's files are read
+    PIN: ClassVar[Pin | None] = None
+    TERMS: ClassVar[str] = ""
+    REFERENCE: ClassVar[str | None] = None  # the corpus whose held-out tunes must not be repeated
+    COLUMNS: ClassVar[dict[str, Any]] = {}
+
+    def __init__(
+        self,
+        source: str | Path | Files | None = None,
+        screen: Screen | None = None,
+        config_name: str | None = None,
+        **kwargs: Any,
+    ) -> None:
+        if source is None and self.PIN:
+            source = download(self.PIN)
+        if source is None:
+            raise InputError("name the lead sheets with --source")
+        if config_name not in (None, *self.CONFIGS):
+            raise InputError(f"no config {config_name!r}; there are {', '.join(self.CONFIGS)}")
+        self.files = source if isinstance(source, dict) else local_files(Path(source), self.PATTERN)
+        self.screen = screen or MelodyScreen([])
+        content = f"{FORMAT_VERSION} {content_digest(self.files)} {self.screen.digest}"
+        super().__init__(config_name=config_name or self.CONFIGS[0], content=content, **kwargs)
+
+    def music_files(self) -> Iterable[PurePosixPath]:
+        return self.files
+
+    def read(self, path: PurePosixPath) -> Iterable[Tune | InputError]:
+        raise NotImplementedError
+
+    def own_screen(self, held_out: list[Tune]) -> Callable[[Tune], str | None]:
+        """How a training tune is checked; a reference corpus checks against itself."""
+        return lambda tune: self.screen.repeated_by(tune.sheet)
+
+    def rows(self, tune: Tune, split: str) -> Iterable[Row]:
+        return [to_record(tune.sheet) | {"title_key": title_key(tune.sheet.title)} | tune.columns]
+
+    def columns(self) -> dict[str, Any]:
+        return SHEET_COLUMNS | self.COLUMNS
+
+    @cached_property
+    def report(self) -> Report:
+        report = Report()
+        for path in tqdm(list(self.music_files()), f"Reading {self.name}", unit="file"):
+            try:
+                with located(path):
+                    check_limit(len(self.files[path]), MAX_FILE_BYTES, "bytes a file")
+                    for tune in self.read(path):
+                        if isinstance(tune, InputError):
+                            report.unreadable.append(f"{path}: {tune}")
+                        else:
+                            tune.columns["file"] = "/".join(path.parts[1:] or path.parts)
+                            report.tunes[split_of(tune.sheet.title)].append(tune)
+            except InputError as error:
+                report.unreadable.append(str(error))
+        repeated_by = self.own_screen(report.tunes["validation"] + report.tunes["test"])
+        for tune in report.tunes.pop("train", []):
+            if original := repeated_by(tune):
+                report.removed.append(f"{tune.sheet.title} (repeats {original})")
+            else:
+                report.tunes["train"].append(tune)
+        return report
+
+    def splits(self) -> list[str]:
+        """Those that have rows."""
+        return [split for split in SPLITS if next(self._generate_examples(split), None)]
+
+    def _info(self) -> datasets.DatasetInfo:
+        return datasets.DatasetInfo(features=Features(self.columns()), license=self.TERMS)
+
+    def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
+        splits = self.splits()
+        if not splits:
+            raise InputError("; ".join(["no tune could be used", *self.report.unreadable[:5]]))
+        return [datasets.SplitGenerator(split, {"split": split}) for split in splits]
+
+    def _generate_examples(self, split: str) -> Iterator[tuple[int, Row]]:
+        return enumerate(row for tune in self.report.tunes[split] for row in self.rows(tune, split))

@@ -1,0 +1,25 @@
+"""One builder for each corpus."""
+
+from datasets_scripts.builder import CorpusBuilder
+from datasets_scripts.corpora.billboard import Billboard
+from datasets_scripts.corpora.chord_melody import ChordMelody
+from datasets_scripts.corpora.folder import Folder
+from datasets_scripts.corpora.harmonic_surprise import HarmonicSurprise
+from datasets_scripts.corpora.ireal import Ireal
+from datasets_scripts.corpora.jazz_chord_progressions import JazzChordProgressions
+from datasets_scripts.corpora.nottingham import Nottingham
+from datasets_scripts.corpora.openewld import Openewld
+from datasets_scripts.corpora.pop909 import Pop909
+
+# A reference corpus comes before those that are screened against it.
+BUILDERS: dict[str, type[CorpusBuilder]] = {
+    "openewld": Openewld,
+    "chord-melody": ChordMelody,
+    "nottingham": Nottingham,
+    "pop909": Pop909,
+    "ireal": Ireal,
+    "jazz-chord-progressions": JazzChordProgressions,
+    "billboard": Billboard,
+    "harmonic-surprise": HarmonicSurprise,
+    "folder": Folder,
+}

@@ -1,0 +1,55 @@
+"""Harrison and Pearce's listeners: how surprising the sixth chord of 300 pop excerpts was."""
+
+import csv
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import Any
+
+from datasets_scripts.builder import TEXT, TIME, CorpusBuilder, Report, Row, Tune
+from datasets_scripts.sources import Pin
+from lead_sheet.chord import name_pitches
+from lead_sheet.sheet import LeadSheet
+from lead_sheet.storage import decode
+
+
+class HarmonicSurprise(CorpusBuilder):
+    CONFIGS = ("ratings",)
+    PATTERN = r"pop-behav\.csv$"
+    PIN = Pin(
+        "pmcharrison/hvr-analyses",
+        "1763ef33c515b047ea00944c68b4a3cd6d7b24bb",
+        rf"/input/pop-behav/{PATTERN}",
+        "7adbc9c734c34099fe6830a3747fdb7b5842fc27d073453ad90a3c27285ed15b",
+    )
+    TERMS = "none stated: evaluate on it, and do not republish it"
+
+    def read(self, path: PurePosixPath) -> Iterator[Tune]:
+        table = csv.DictReader(decode(self.files[path]).splitlines())
+        for _, rows in groupby(table, key=lambda row: row["stimulus_label"]):
+            heard = sorted(rows, key=lambda row: int(row["chord_id"]))[:6]
+            artist, _, title = heard[-1]["title"].partition(": ")
+            chords = (name_pitches(list(map(int, row["midi"].split()))) for row in heard)
+            columns = {
+                "title": title,
+                "artist": artist,
+                "text": " ".join(map(str, chords)),
+                "rating": float(heard[-1]["surprisal_rating_mean"]),
+                "information_content": float(heard[-1]["information_content"]),
+            }
+            yield Tune(LeadSheet(title), columns)
+
+    @cached_property
+    def report(self) -> Report:
+        """Every excerpt is a test example, whatever its title."""
+        report = Report()
+        report.tunes["test"] = [tune for path in self.files for tune in self.read(path)]
+        return report
+
+    def columns(self) -> dict[str, Any]:
+        ratings = dict.fromkeys(("rating", "information_content"), TIME)
+        return dict.fromkeys(("title", "artist", "text"), TEXT) | ratings
+
+    def rows(self, tune: Tune, split: str) -> list[Row]:
+        return [tune.columns]

@@ -1,0 +1,42 @@
+"""The Jazz Chord Progressions corpus: charts from Impro-Visor's Imaginary Book."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from datasets_scripts.builder import CorpusBuilder, Tune
+from datasets_scripts.sources import Pin
+from lead_sheet.formats.chart import read_chart
+from lead_sheet.key import Key
+from lead_sheet.storage import decode
+
+_FIELD = re.compile(r"(?m)^(\w+)[\w ]*= *(.*?)\s*$")
+
+
+class JazzChordProgressions(CorpusBuilder):
+    PATTERN = r"(?<!README)(?<!LICENSE)\.txt$"
+    PIN = Pin(
+        "carey-bunks/Jazz-Chord-Progressions-Corpus",
+        "11479913082ec803819335f269051ea19890b091",
+        r"/SongDB/Songs[^/]*/[^/]*\.txt$",
+        "fa63d21c1397b5cc46ecc69d31e822f20b43d8c32caa3ad4df3977c493a9b305",
+    )
+    TERMS = "none stated; Impro-Visor is GPL-2.0"
+    REFERENCE = "ireal"
+
+    def read(self, path: PurePosixPath) -> Iterator[Tune]:
+        text = decode(self.files[path])
+        fields = dict(_FIELD.findall(text))
+        bars = _FIELD.sub("", text).replace("sus24", "sus4add9")
+        bars = re.sub(r"(?<=[A-G#b])67", "7add13", bars)
+        metre = fields.get("TimeSig", "4 4").replace(" ", "/")
+        signature = re.fullmatch("[A-G][#b]?", fields.get("DBKeySig", ""))
+        sheet = replace(
+            read_chart(f"| {metre} {bars.strip()}"),
+            title=fields.get("Title") or path.stem,
+            composer=fields.get("ComposedBy", ""),
+            key=Key.parse(signature[0]) if signature else None,
+            style="Jazz",
+        )
+        yield Tune(sheet)

@@ -1,0 +1,42 @@
+"""The Nottingham Music Database: folk tunes with chords, in ABC."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from datasets_scripts.builder import CorpusBuilder, Tune
+from datasets_scripts.sources import Pin
+from lead_sheet.chord import Chord
+from lead_sheet.errors import InputError
+from lead_sheet.formats.abc import read_abc
+from lead_sheet.storage import decode
+
+_BOOKS = "ashover|hpps|jigs|morris|reels[a-z]-[a-z]|slip|waltzes"
+
+
+def parse_chord(symbol: str) -> Chord:
+    """Its own spellings: `Cd` is diminished, `Ca` augmented, and `D/f+` is over F sharp."""
+    symbol = re.sub(r"(?<=/[a-g])\+", "#", symbol)
+    symbol = re.sub(r"^([A-G][#b]?)a", r"\1aug", symbol)
+    return Chord.parse(re.sub(r"^([A-G][#b]?)d", r"\1dim", symbol))
+
+
+class Nottingham(CorpusBuilder):
+    PATTERN = r"\.abc$"
+    PIN = Pin(
+        "jukedeck/nottingham-dataset",
+        "0992bb6cd864f6d4b90d6663e08c0ef53ffaa08f",
+        rf"/ABC_cleaned/(?:{_BOOKS})\.abc$",
+        "82aee0ce39f0e6d8fa18ee0d0ce9e75254ef5b36cefacd00b16ab7795a836282",
+    )
+    TERMS = "GPL-3.0"
+    REFERENCE = "openewld"
+
+    def music_files(self) -> list[PurePosixPath]:
+        """The cleaned books, where the source has the originals too."""
+        return [path for path in self.files if path.parent.name == "ABC_cleaned"] or [*self.files]
+
+    def read(self, path: PurePosixPath) -> Iterator[Tune | InputError]:
+        for sheet in read_abc(decode(self.files[path]), parse_chord=parse_chord):
+            yield sheet if isinstance(sheet, InputError) else Tune(replace(sheet, style="folk"))

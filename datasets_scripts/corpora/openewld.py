@@ -1,0 +1,70 @@
+"""OpenEWLD: public-domain lead sheets from Wikifonia, with their metadata."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from datasets import List
+
+from datasets_scripts.builder import TEXT, CorpusBuilder, Row, Tune
+from datasets_scripts.sources import Pin
+from datasets_scripts.split import MelodyScreen
+from lead_sheet.errors import InputError
+from lead_sheet.reading import tunes_in_file
+
+_WORKS = """select id, path_leadsheet, first_performance_date, language, tonality
+            from works left join features using (id)"""
+_LISTS = {
+    "authors": "select author from work_author where id = ?",
+    "genres": "select genre from work_genres where id = ? order by occurrences desc",
+    "styles": "select style from work_style where id = ? order by occurrences desc",
+}
+_FACTS = ("first_performance", "language", "tonality")
+
+
+class Openewld(CorpusBuilder):
+    PATTERN = r"\.mxl$|OpenEWLD\.db$"
+    PIN = Pin(
+        "00sapo/OpenEWLD",
+        "ec03cbd809ca5296ee708591b970d0423dcbe31c",
+        PATTERN,
+        "cf5bbba5c1cd8019abf47fbc6fc0925da9dbf067320e794896c47d369b240b3e",
+    )
+    TERMS = "MIT; the scores are in the public domain"
+    COLUMNS = dict.fromkeys(_FACTS, TEXT) | dict.fromkeys(_LISTS, List(TEXT))
+
+    @cached_property
+    def metadata(self) -> dict[tuple[str, ...], Row]:
+        """Each work's columns, by the last parts of its path: authors, title and file."""
+        works = {}
+        for path in (path for path in self.files if path.suffix == ".db"):
+            with closing(sqlite3.connect(":memory:")) as database:
+                try:
+                    database.deserialize(self.files[path])
+                    for work, file, *facts in database.execute(_WORKS).fetchall():
+                        row: Row = {n: f and str(f) for n, f in zip(_FACTS, facts, strict=True)}
+                        for name, query in _LISTS.items():
+                            row[name] = [str(value) for (value,) in database.execute(query, [work])]
+                        works[PurePosixPath(file).parts[-3:]] = row
+                except sqlite3.Error as error:
+                    raise InputError(f"{path} is damaged ({error})") from None
+        return works
+
+    def music_files(self) -> list[PurePosixPath]:
+        return [path for path in self.files if path.suffix != ".db"]
+
+    def read(self, path: PurePosixPath) -> Iterator[Tune | InputError]:
+        facts = dict.fromkeys(self.COLUMNS) | self.metadata.get(path.parts[-3:], {})
+        for sheet in tunes_in_file(self.files[path], path.name):
+            if isinstance(sheet, InputError):
+                yield sheet
+            else:
+                title = path.stem.replace("_", " ")
+                yield Tune(replace(sheet, title=title, style="standards", origin=None), facts)
+
+    def own_screen(self, held_out: list[Tune]) -> Callable[[Tune], str | None]:
+        screen = MelodyScreen(tune.sheet for tune in held_out)
+        return lambda tune: screen.repeated_by(tune.sheet)
