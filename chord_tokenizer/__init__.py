@@ -1,0 +1,1 @@
+"""Vocabularies, sheets as tokens, and the Hugging Face tokenizers that hold them."""

@@ -1,0 +1,62 @@
+"""A harmonizer's chords as arrays, and what can be said of them without the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .melody import Flags, Floats, Integers
+from .numerics import softmax
+
+
+@dataclass(frozen=True)
+class ChordTable:
+    roots: Integers
+    basses: Integers  # semitones above the root
+    intervals: Flags  # (chords, 12), above the root
+    tones: Flags  # (chords, 12), as pitch classes
+
+    @classmethod
+    def from_shapes(cls, shapes: Sequence[Sequence[int]]) -> "ChordTable":
+        intervals = np.repeat([np.isin(np.arange(12), tones) for _, *tones in shapes], 12, axis=0)
+        roots = np.tile(np.arange(12), len(shapes))
+        tones = np.take_along_axis(intervals, (np.arange(12) - roots[:, None]) % 12, axis=1)
+        return cls(roots, np.repeat([shape[0] for shape in shapes], 12), intervals, tones)
+
+    @property
+    def at_rest(self) -> Flags:
+        """Major and minor chords in root position with no minor seventh: a tune can end on them."""
+        has = self.intervals.T
+        return np.asarray(has[7] & (has[3] ^ has[4]) & ~has[10] & (self.basses == 0))
+
+    def leading_to(self, tonic: int) -> Flags:
+        """The chords from which a cadence falls to the tonic: V, its tritone substitute, or IV."""
+        degree, has = (self.roots - tonic) % 12, self.intervals.T
+        dominant = (degree == 7) & ~has[3] | np.isin(degree, (1, 10)) & has[4] & has[10]
+        return np.asarray(dominant | (degree == 5) & has[7])
+
+    @property
+    def clashes(self) -> Floats:
+        """(chords, 12): how badly each held melody note sounds, from 0 to 1."""
+        has = self.intervals.T
+        above = np.roll(self.intervals, 1, axis=1).astype(float)  # a semitone over a chord tone
+        dominant = has[4] & has[10]
+        above[dominant, 1] = above[dominant, 8] = 0.4  # b9 and b13 belong to a dominant's colours
+        above[has[4], 3] = np.where(dominant, 0.3, 0.9)[has[4]]
+        above[has[11], 10] = 1
+        above[has[7] & (above[:, 6] == 0), 6] = 0.35
+        above[self.intervals] = 0
+        return np.take_along_axis(above, (np.arange(12) - self.roots[:, None]) % 12, axis=1)
+
+    def folded(self, probabilities: Floats, allowed: Flags) -> Floats:
+        """Each chord's probability, handed to the allowed chords that sound most like it."""
+        tones = self.tones.astype(np.float32)
+        others = tones[allowed]
+        distance = tones.sum(1)[:, None] + others.sum(1) - 2 * tones @ others.T
+        distance += 1.5 * (self.roots[:, None] != self.roots[allowed])
+        distance += 0.7 * (self.basses[:, None] != self.basses[allowed])
+        shares = softmax(-3 * distance)
+        shares[allowed] = np.eye(len(others))
+        result = np.zeros_like(probabilities)
+        result[:, allowed] = probabilities @ shares
+        return result

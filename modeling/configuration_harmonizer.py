@@ -1,0 +1,67 @@
+"""The harmonizer's configuration; the defaults are the paper's choices."""
+
+from typing import Any
+
+from transformers import BertConfig, EncoderDecoderConfig
+
+
+class HarmonizerConfig(EncoderDecoderConfig):
+    """
+    Args:
+        shapes: for each kind of chord, its bass and then its tones, in semitones above the root.
+            Chord number `12 * shape + root` is token of the same id in the chord tokenizer.
+        beats: the known places in the bar, in quarter notes from 1.
+        styles: names of the styles; style id 0 is "not given", and id 1 the first name.
+        style_prior: a weight for each style when one is picked from the melody.
+        beat_slots: also name a chord on each beat where no note starts.
+        symmetric: run once for each of the 12 roots, so that no key is needed.
+        context: also read note lengths, phrase position and pitch-class histograms.
+        attention_spans: for each head, the offset in bars that it prefers and how sharply.
+            Replaces learned positions; needs `context`.
+        window: the most slots that the model reads at once.
+        search: weights of the search for a progression, as in `search.Weights`.
+    """
+
+    model_type = "chordsmith-harmonizer"
+
+    format_version: int = 1
+    shapes: list[list[int]] | None = None
+    beats: list[float] | None = None
+    styles: list[str] | None = None
+    style_prior: list[float] | None = None
+    beat_slots: bool = False
+    symmetric: bool = False
+    context: bool = False
+    attention_spans: list[list[float]] | None = None
+    window: int = 512
+    search: dict[str, float] | None = None
+    tie_word_embeddings: bool = False
+
+    @classmethod
+    def from_sizes(
+        cls,
+        hidden_size: int,
+        intermediate_size: int,
+        heads: int,
+        encoder_layers: int,
+        decoder_layers: int,
+        dropout: float = 0.1,
+        attention_dropout: float = 0.1,
+        **settings: Any,
+    ) -> "HarmonizerConfig":
+        shared: dict[str, Any] = {
+            "vocab_size": 1,
+            "type_vocab_size": 1,
+            "hidden_size": hidden_size,
+            "intermediate_size": intermediate_size,
+            "num_attention_heads": heads,
+            "hidden_dropout_prob": dropout,
+            "attention_probs_dropout_prob": attention_dropout,
+            "max_position_embeddings": settings.get("window", cls.window),
+            "initializer_range": 0.64 / hidden_size**0.5,  # BERT's 0.02 at 1024 wide
+            "use_cache": False,
+        }
+        encoder = BertConfig(num_hidden_layers=encoder_layers, **shared)
+        shared |= {"is_decoder": True, "add_cross_attention": True}
+        decoder = BertConfig(num_hidden_layers=decoder_layers, **shared)
+        return cls(encoder=encoder.to_dict(), decoder=decoder.to_dict(), **settings)

@@ -1,0 +1,78 @@
+"""A melody as arrays, and the slots in which the harmonizer reads it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# Pitch ids are MIDI numbers, then these. Beat ids end with the first three, in the same order.
+PAD, UNKNOWN, MASK, REST = range(128, 132)
+EPSILON = 1e-5
+
+
+@dataclass(frozen=True)
+class Melody:
+    """Times are in quarter notes. Notes are in order and do not overlap."""
+
+    starts: Floats
+    ends: Floats
+    pitches: Integers
+    ties: Floats  # when tied continuations start
+    bar_lines: Floats  # one more than there are bars
+    lead_ins: Floats  # for each bar, the time missing before a pickup
+    metres: Floats  # the length of a full bar
+    pulses: Floats  # the length of a beat
+
+    def bar_at(self, times: Floats) -> Integers:
+        return np.searchsorted(self.bar_lines[1:-1], times + EPSILON)
+
+    def beat_times(self) -> Floats:
+        first = self.bar_lines[:-1] + -self.lead_ins % self.pulses
+        counts = np.ceil((self.bar_lines[1:] - first) / self.pulses - EPSILON).astype(int).clip(0)
+        bars = np.repeat(np.arange(len(counts)), counts)
+        steps = np.arange(len(bars)) - (np.cumsum(counts) - counts)[bars]
+        return np.asarray(first[bars] + steps * self.pulses[bars])
+
+
+@dataclass(frozen=True)
+class Slots:
+    """The moments for which the model names a chord."""
+
+    times: Floats
+    notes: Integers  # the latest note to have started; -1 before the first
+    onset: Flags
+    sounding: Flags
+    bars: Integers
+    places: Floats  # quarter notes since the downbeat
+    on_beat: Flags
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def at(self, times: Floats) -> Integers:
+        """The slot in force at each time."""
+        return np.searchsorted(self.times[1:], times + EPSILON)
+
+
+def make_slots(melody: Melody, beat_slots: bool) -> Slots:
+    """One for each note, and either for each other beat or, as in the paper, each tied note."""
+    others = melody.beat_times() if beat_slots else melody.ties
+    times = np.unique(np.concatenate([melody.starts, others]).round(6))
+    notes = np.searchsorted(melody.starts, times + EPSILON) - 1
+    bars = melody.bar_at(times)
+    places = (times - melody.bar_lines[bars] + melody.lead_ins[bars]).clip(0)
+    beats = places / melody.pulses[bars]
+    return Slots(
+        times=times,
+        notes=notes,
+        onset=np.abs(times - melody.starts[notes]) < EPSILON,
+        sounding=(notes >= 0) & (times + EPSILON < melody.ends[notes]),
+        bars=bars,
+        places=places,
+        on_beat=np.abs(beats - beats.round()) < EPSILON,
+    )

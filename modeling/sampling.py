@@ -1,0 +1,37 @@
+"""Choosing the next token: temperature, top-k, top-p, the thesis's rank, or a wanted surprise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .melody import Floats
+from .numerics import safe_log, softmax
+
+
+@dataclass(frozen=True)
+class Sampler:
+    temperature: float = 0.9
+    top_k: int | None = None
+    top_p: float = 0.95
+    rank: int | None = None  # always take the chord at this rank, counted from 0
+
+    @property
+    def is_random(self) -> bool:
+        return self.rank is None and self.temperature > 0
+
+    def choose(self, weights: Floats, rng: np.random.Generator, rank: int = 0) -> int:
+        """An index whose weight is not zero."""
+        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        if not self.is_random:
+            return int(order[min(rank, len(order) - 1)])
+        order = order[: self.top_k]
+        shares = softmax(safe_log(weights[order] / weights[order[0]]) / self.temperature)
+        kept = shares[: np.searchsorted(np.cumsum(shares), self.top_p) + 1]
+        return int(order[rng.choice(len(kept), p=kept / kept.sum())])
+
+
+def aimed(probabilities: Floats, bits: float) -> Floats:
+    """The distribution narrowed to the choices that are about `bits` surprising."""
+    surprise = -safe_log(probabilities) / np.log(2)
+    closeness = -0.5 * ((surprise - bits) / 0.5) ** 2
+    return softmax(safe_log(probabilities) + closeness) + 1e-300
