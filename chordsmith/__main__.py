@@ -1,0 +1,7 @@
+"""`python -m chordsmith`."""
+
+import sys
+
+from chordsmith.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,143 @@
+"""The commands and their options."""
+
+import argparse
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from lead_sheet.writing import WRITERS
+
+Parser = argparse.ArgumentParser
+_CHART = 'a file, an iReal Pro link, or typed text such as "Dm7 G7 | Cmaj7"'
+
+
+def _pin(text: str) -> tuple[str, str]:
+    place, equals, symbol = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write it like 5=Dm7 or 5:3=G7")
+    return place, symbol
+
+
+def _bar_range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})(?:[-–](\d{1,6}))?", text)
+    if not match:
+        raise argparse.ArgumentTypeError("write it like 5-8")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def _density(text: str) -> float | str:
+    if text in ("fewer", "more"):
+        return text
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("give fewer, more, or a number from -1 to 1") from None
+
+
+def _common(parser: Parser, model: str | None) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="print one line of JSON for each tune")
+    add("--title", help="the tune to take from a playlist or tune book")
+    add("--part", help="the melody's part or track, by name or number")
+    if model:
+        add(
+            "--model",
+            default=model,
+            help=f"a shipped name, a folder or a Hub id (default: {model})",
+        )
+
+
+def _writing(parser: Parser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", help="a file, whose suffix sets the format, or a folder")
+    add("--format", choices=list(WRITERS), help="for a folder (default: musicxml)")
+    add("--overwrite", action="store_true", help="let the output replace an input")
+
+
+def _voice(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--style", help="swing, ballad, bossa, latin, waltz, modern, blues, pop or jazz")
+    add("--composer", help="one of the best-represented, such as Monk or Jobim")
+
+
+def _harmonize(parser: Parser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="MELODY", help="MusicXML, MIDI or ABC")
+    _writing(parser)
+    _common(parser, "harmonizer")
+    add = parser.add_argument_group("steering").add_argument
+    add("--style", help="standards, jazz, pop or folk (default: picked from the melody)")
+    add("--density", type=_density, default=0, help="fewer or more changes, or -1 to 1")
+    add("--per-bar", type=int, metavar="N", help="exactly N chords in each bar")
+    add("--vocabulary", default="all", help='triads, sevenths, all, or chords: "G C D Em"')
+    add("--adventure", type=float, default=0, help="-1 (plain) to 1 (reharmonized)")
+    add("--pin", type=_pin, action="append", default=[], metavar="BAR[:BEAT]=CHORD")
+    add("--keep", action="store_true", help="pin all chords that are in the file")
+    add("--redo", type=_bar_range, metavar="FIRST-LAST", help="change only these bars")
+    add("--versions", type=int, default=1, metavar="N", help="N clearly different versions")
+    add("--seed", type=int, help="a different, repeatable take")
+    add("--alternatives", action="store_true", help="list other likely chords under the chart")
+
+
+def _suggest(parser: Parser) -> None:
+    add = parser.add_argument
+    add("chart", metavar="CHART", help=f"{_CHART}; a ? marks a gap")
+    add("--top", type=int, default=5, metavar="N", help="how many (default: 5)")
+    add("--substitute", metavar="BAR[:BEAT]", help="what else could be played there")
+    add("--key", help="for spelling and Roman numerals (default: estimated)")
+    _voice(parser)
+    _common(parser, "chords")
+
+
+def _generate(parser: Parser) -> None:
+    add = parser.add_argument
+    add("chart", nargs="?", metavar="CHART", help=f"how to begin: {_CHART}")
+    add(
+        "--bars", type=int, metavar="N", help="in all, with the prompt (default: the form's, or 16)"
+    )
+    add("--form", help="blues, or letters such as AABA")
+    add("--key", help="such as Eb or F#m (default: the prompt's, or C)")
+    add("--metre", "--meter", help="such as 3/4")
+    _voice(parser)
+    add("--seed", type=int, help="makes the result repeatable")
+    add(
+        "--temperature", type=float, default=0.9, help="0 always takes the likeliest (default: 0.9)"
+    )
+    add("--top-k", type=int, metavar="K", help="sample among the K likeliest chords")
+    add("--top-p", type=float, default=0.95, metavar="P", help="or the likeliest that add up to P")
+    add("--rank", type=int, metavar="K", help="always take the K-th likeliest chord, from 0")
+    add("--curve", help="the surprise to follow: bits, like 1,2,6,2, or a chart that has it")
+    add("--resolve", action=argparse.BooleanOptionalAction, help="end on the tonic")
+    _writing(parser)
+    _common(parser, "chords")
+
+
+def _complexity(parser: Parser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="CHART", help=_CHART)
+    add("--plot", type=Path, metavar="FILE", help="draw one tune's curve: .png, .svg or .pdf")
+    add("--csv", type=Path, metavar="FILE", help="write the tunes, most surprising first")
+    add("--unroll", action="store_true", help="score in played order")
+    _voice(parser)
+    _common(parser, "chords")
+
+
+def _convert(parser: Parser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help=_CHART)
+    parser.add_argument("--unroll", action="store_true", help="write out repeats, in played order")
+    _writing(parser)
+    _common(parser, None)
+
+
+def make_parser() -> Parser:
+    parser = Parser("chordsmith", description="Harmony models for musicians.")
+    parser.add_argument("--version", action="version", version=version("chordsmith"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, fill, summary in (
+        ("harmonize", _harmonize, "chords for a melody"),
+        ("suggest", _suggest, "what comes next, fills a gap, or could replace a chord"),
+        ("generate", _generate, "write or continue a progression"),
+        ("complexity", _complexity, "the surprise of each chord, in bits"),
+        ("convert", _convert, "read one format and write another"),
+    ):
+        fill(commands.add_parser(name, help=summary, description=summary.capitalize() + "."))
+    return parser

@@ -1,0 +1,130 @@
+"""What each command does. Exit status: 0, 1 for a bad input, 2 for bad usage."""
+
+import json
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import chordsmith
+from chordsmith.chord_model import load_chord_model
+from chordsmith.cli import text
+from chordsmith.cli.arguments import make_parser
+from chordsmith.cli.batch import Batch, Guard, Output, UsageError, tell
+from chordsmith.harmonizer import load_harmonizer
+from lead_sheet.errors import InputError
+from lead_sheet.storage import write_bytes
+
+
+def _options(args: Namespace, names: str) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names.split()}
+
+
+def _harmonize(args: Namespace) -> bool:
+    wishes = _options(args, "style density per_bar vocabulary adventure keep redo seed")
+    wishes["pins"] = dict(args.pin)
+    try:
+        steering = chordsmith.Steering(**wishes)
+    except InputError as error:
+        raise UsageError(error) from None
+    batch = Batch(args.inputs, args)
+    output = Output(args, args.inputs, batch.is_many)
+    if any(job.sheet.notes for job in batch.jobs):  # what would fail for every tune is said once
+        harmonizer = load_harmonizer(args.model)
+        harmonizer.style_id(args.style)
+        steering.palette(harmonizer.vocabulary)
+    for job in batch:
+        with batch.reporting(job.label):
+            sheets = chordsmith.harmonize_versions(
+                job.sheet, args.versions, model=args.model, **wishes
+            )
+            if len(sheets) < args.versions:
+                tell(f"note: these settings leave room for only {len(sheets)} version(s)")
+            for number, sheet in enumerate(sheets, 1):
+                version = number if args.versions > 1 else None
+                parts = [version and f"Version {version}", str(sheet)]
+                parts.append(args.alternatives and "\n" + text.alternatives_text(sheet))
+                output.emit(sheet, job.stem, "\n".join(map(str, filter(None, parts))), version)
+    return batch.failed
+
+
+def _convert(args: Namespace) -> bool:
+    batch = Batch(args.inputs, args)
+    output = Output(args, args.inputs, batch.is_many)
+    for job in batch:
+        with batch.reporting(job.label):
+            sheet = chordsmith.unroll(job.sheet) if args.unroll else job.sheet
+            output.emit(sheet, job.stem, "" if args.json or args.output else str(sheet))
+    return batch.failed
+
+
+def _suggest(args: Namespace) -> bool:
+    options = _options(args, "substitute style composer key model part title")
+    found = chordsmith.suggest(args.chart, args.top, **options)
+    records = {"suggestions": [suggestion.record() for suggestion in found]}
+    print(json.dumps(records) if args.json else text.suggestions_text(found))
+    return False
+
+
+def _generate(args: Namespace) -> bool:
+    output, curve = Output(args, [args.chart, args.curve], is_many=False), args.curve
+    if curve and re.fullmatch(r"[\d.,;\s]+", curve):
+        curve = [float(number) for number in re.findall(r"\d*\.?\d+", curve)]
+    options = _options(args, "form key metre style composer seed temperature top_k top_p rank")
+    options |= _options(args, "resolve model part title")
+    sheet = chordsmith.generate(args.chart, args.bars, curve=curve, **options)
+    output.emit(sheet, "generated", str(sheet))
+    return False
+
+
+def _complexity(args: Namespace) -> bool:
+    batch, results = Batch(args.inputs, args), []
+    if args.plot and batch.is_many:
+        raise UsageError("--plot draws one tune; choose it with --title")
+    for target in filter(None, (args.plot, args.csv)):
+        Guard(args.inputs).check(target)
+    if batch.jobs:
+        loaded = load_chord_model(args.model)
+        loaded.header(args.style, args.composer)
+    for job in batch:
+        with batch.reporting(job.label):
+            sheet = chordsmith.unroll(job.sheet) if args.unroll else job.sheet
+            results.append(chordsmith.complexity(sheet, **_options(args, "style composer model")))
+            if args.json:
+                print(json.dumps(results[-1].record()))
+    if results and not args.json:
+        report = text.ranking_text(results) if batch.is_many else text.complexity_text(results[0])
+        print(text.printable(report))
+    if results and args.csv:
+        write_bytes(args.csv, text.ranking_csv(results))
+    if results and args.plot:
+        results[0].plot(args.plot)
+    return batch.failed
+
+
+_COMMANDS: dict[str, Callable[[Namespace], bool]] = {
+    "harmonize": _harmonize,
+    "convert": _convert,
+    "suggest": _suggest,
+    "generate": _generate,
+    "complexity": _complexity,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = make_parser().parse_args(argv)
+    try:
+        failed = _COMMANDS[args.command](args)
+        sys.stdout.flush()
+    except (UsageError, InputError) as error:
+        tell(f"error: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        tell("stopped")
+        return 130
+    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return int(failed)

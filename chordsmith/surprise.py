@@ -1,0 +1,121 @@
+"""Complexity: how surprising each chord of a chart is, in bits."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from chordsmith.checkpoint import ModelName
+from chordsmith.chord_model import ChordModel, load_chord_model
+from lead_sheet.errors import InputError, located
+from lead_sheet.formats.record import to_record
+from lead_sheet.reading import Part, Source, path_of, read
+from lead_sheet.sheet import LeadSheet
+
+_LENGTHS = (2, 4, 8, 16, 32, 64)
+
+
+@dataclass(frozen=True)
+class Complexity:
+    """`chord_bits` and `ranks` follow `sheet.chords`; they are None for the first and for N.C."""
+
+    sheet: LeadSheet
+    chord_bits: tuple[float | None, ...]
+    ranks: tuple[int | None, ...]
+    percentile: float | None = None  # among jazz standards that the model has not seen
+
+    @property
+    def scored(self) -> list[float]:
+        return [bits for bits in self.chord_bits if bits is not None]
+
+    @property
+    def bits(self) -> float | None:
+        """The mean over the chords that are scored."""
+        return float(np.mean(self.scored)) if self.scored else None
+
+    @property
+    def bar_bits(self) -> dict[int, float]:
+        """The mean of each bar that has a scored chord, by bar number."""
+        bars: dict[int, list[float]] = {}
+        for change, bits in zip(self.sheet.chords, self.chord_bits, strict=True):
+            if bits is not None:
+                number = self.sheet.bar_number(self.sheet.bar_at(change.start))
+                bars.setdefault(number, []).append(bits)
+        return {number: float(np.mean(bits)) for number, bits in bars.items()}
+
+    def surprising_bars(self, count: int = 3) -> list[int]:
+        bars = self.bar_bits
+        return sorted(bars, key=lambda number: -bars[number])[:count]
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the curve over the chart, as .png, .svg or .pdf."""
+        from chordsmith.plots import save_plot  # matplotlib is slow to import
+
+        save_plot(self, Path(path))
+
+    def record(self) -> dict[str, Any]:
+        record = to_record(self.sheet)
+        for chord, bits, rank in zip(record["chords"], self.chord_bits, self.ranks, strict=True):
+            chord.update(bits=bits, rank=rank)
+        summary = {"percentile": self.percentile, "surprising_bars": self.surprising_bars()}
+        return record | {"bits": self.bits} | summary
+
+
+def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexity:
+    body, encoding = model.encode(sheet)
+    rows = model.language.along(header, [body])[0]
+    bits: list[float | None] = [None] * len(sheet.chords)
+    ranks: list[int | None] = [None] * len(sheet.chords)
+    places = [
+        (index, place) for index, place in encoding.places.items() if body[place] < model.size
+    ]
+    for index, place in places[1:]:
+        shares = model.chord_shares(rows[place])
+        share, bass = shares[body[place]], body[place + 1 : place + 2]
+        ranks[index] = int((shares > share).sum()) + 1
+        has_bass = bass and bass[0] in model.basses
+        share *= rows[place + 1, bass[0]] if has_bass else 1 - rows[place + 1, model.basses].sum()
+        bits[index] = float(-np.log2(max(share, 1e-30)))
+    for index in encoding.held:
+        if sheet.chords[index].chord:
+            bits[index], ranks[index] = 0.0, 1
+    found = Complexity(sheet, tuple(bits), tuple(ranks))
+    reference = model.standards.get("timed" if sheet.timed else "bare")
+    if not reference or found.bits is None:
+        return found
+    # Early chords have little context and cost more, so like lengths are compared.
+    length = min(reference, key=lambda name: abs(np.log(int(name) / len(found.scored))))
+    quantiles = reference[length]
+    percentile = float(np.interp(found.bits, quantiles, np.linspace(0, 100, len(quantiles))))
+    return Complexity(sheet, found.chord_bits, found.ranks, percentile)
+
+
+def reference_quantiles(model: ChordModel, sheets: Iterable[LeadSheet]) -> dict[str, list[float]]:
+    """For each length, the spread of the mean bits of that many chords from a tune's start."""
+    tunes = [bits for sheet in sheets if (bits := measure(model, sheet, model.header()).scored)]
+    steps = np.linspace(0, 100, 21)
+    return {
+        str(length): np.percentile([np.mean(t[:length]) for t in tunes], steps).round(3).tolist()
+        for length in (_LENGTHS if tunes else ())
+    }
+
+
+def complexity(
+    chart: Source,
+    *,
+    style: str | None = None,
+    composer: str | None = None,
+    model: ModelName = "chords",
+    part: Part = None,
+    title: str | None = None,
+) -> Complexity:
+    """The surprise of each chord given those before it, in written order."""
+    sheet, loaded = read(chart, part=part, title=title), load_chord_model(model)
+    header = loaded.header(style, composer)
+    with located(path_of(chart)):
+        if not any(change.chord for change in sheet.chords):
+            raise InputError("it has no chords to measure")
+    return measure(loaded, sheet, header)

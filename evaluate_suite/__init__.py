@@ -1,0 +1,1 @@
+"""Metrics, baselines and the commands that score the shipped models."""

@@ -1,0 +1,1 @@
+"""Model cards, rendered from each checkpoint's recipe and results."""

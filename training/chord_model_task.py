@@ -1,0 +1,179 @@
+"""Training a chord language model: its vocabulary, packed batches and checkpoint."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from torch import Tensor, nn
+from transformers import GenerationConfig, GPT2Config, GPT2LMHeadModel
+from transformers.modeling_outputs import CausalLMOutput
+
+from chord_tokenizer.fast import progression_tokenizer
+from chord_tokenizer.progression import (
+    BASSES,
+    END,
+    KEYS,
+    PAD,
+    START,
+    UNKNOWN,
+    ProgressionEncoder,
+    View,
+    composer_word,
+    progression_words,
+    style_word,
+)
+from chord_tokenizer.styles import STYLES
+from chord_tokenizer.vocabulary import ChordVocabulary, Shape, common_shapes
+from datasets_scripts.store import chord_training_sheets, load_sheets
+from lead_sheet.errors import InputError
+from lead_sheet.families import FAMILIES
+from modeling.features import IGNORE, Inputs, stack
+from modeling.symmetry import KeySymmetry
+from training.chart_texts import OTHER, Chart, Text
+from training.recipe import Recipe, Stage
+from training.sampling import Pool, draw_names
+
+
+@dataclass(frozen=True)
+class Settings:
+    view: View
+    pitched_channels: int = 0  # of each head; 0 transposes the examples at random instead
+    min_tunes: int = 8  # a quality is known if this many training tunes use it
+    composers: int = 0  # how many of the best-represented get a word
+    keep_out: str | None = None  # a dataset whose songs are not trained on
+
+
+class PackedLanguageModel(nn.Module):
+    """GPT-2 on rows that hold several texts each, which do not see one another."""
+
+    def __init__(self, model: GPT2LMHeadModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(
+        self, input_ids: Tensor, position_ids: Tensor, labels: Tensor, num_items_in_batch: Tensor
+    ) -> CausalLMOutput:
+        text = (position_ids == 0).cumsum(1)
+        mask = -1e9 * ~(text[:, None, :, None] == text[:, None, None, :]).tril()
+        logits = self.model(
+            input_ids, position_ids=position_ids, attention_mask=mask, use_cache=False
+        ).logits
+        flat = logits.flatten(0, 1).float()
+        if not self.training:  # as in the protocol, the chance that the text ends is not counted
+            flat[:, self.model.config.eos_token_id] = -1e9
+        loss = nn.functional.cross_entropy(flat, labels.flatten(), reduction="sum")
+        return CausalLMOutput(loss / num_items_in_batch, logits)  # type: ignore[arg-type]
+
+
+class ChordModelTask:
+    def __init__(self, recipe: Recipe, data: Path) -> None:
+        self.data, self.settings = data, Settings(**recipe.settings)
+        view = self.settings.view
+        names = dict.fromkeys(name for stage in recipe.stages for name in stage.data)
+        self.sheets = {n: chord_training_sheets(data, n, self.settings.keep_out) for n in names}
+        sheets = [sheet for found in self.sheets.values() for sheet in found]
+        used = ([Shape(c.chord.quality) for c in sheet.chords if c.chord] for sheet in sheets)
+        shapes = [*map(Shape, FAMILIES)]
+        self.composers: list[str] = []
+        tags = [OTHER]
+        if view == "chart":
+            shapes = list(dict.fromkeys(common_shapes(used, self.settings.min_tunes) + shapes))
+            counts = Counter(sheet.composer for sheet in sheets if sheet.composer)
+            self.composers = [name for name, _ in counts.most_common(self.settings.composers)]
+            tags = list(
+                dict.fromkeys([*map(style_word, STYLES), *map(composer_word, self.composers)])
+            )
+        self.encoder = ProgressionEncoder(ChordVocabulary(shapes), view)
+        self.words = progression_words(self.encoder.vocabulary, view, tags)
+        self.ids = {word: index for index, word in enumerate(self.words)}
+        self.pitched = 12 * len(shapes) + (len(BASSES + KEYS) if view == "chart" else 0)
+        self.model = self._new_model(recipe)
+        self.symmetry = None
+        if channels := self.settings.pitched_channels:
+            self.symmetry = KeySymmetry(self.model, self.pitched, channels)
+            self.symmetry.share(power=0.5)  # the root of the count keeps the initial variance
+        self.pool = cache(self._pool)
+
+    def _new_model(self, recipe: Recipe) -> GPT2LMHeadModel:
+        special = {"bos_token_id": START, "eos_token_id": END, "pad_token_id": PAD}
+        ids = {name: self.ids[word] for name, word in special.items()}
+        about = {
+            "format_version": 1,
+            "view": self.settings.view,
+            "styles": list(STYLES) if self.settings.view == "chart" else [],
+            "composers": self.composers,
+        }
+        config = GPT2Config(vocab_size=len(self.words), **ids, **recipe.model)
+        config.chordsmith = about
+        model = GPT2LMHeadModel(config)
+        header = [i for word, i in self.ids.items() if word.startswith("<") and word != END]
+        model.generation_config = GenerationConfig(
+            do_sample=True, max_new_tokens=config.n_positions // 4, suppress_tokens=header, **ids
+        )
+        return model
+
+    def _pool(self, name: str, split: str) -> Pool[Chart]:
+        sheets = self.sheets[name] if split == "train" else load_sheets(self.data, name, split)
+        charts = [Chart(sheet, name, self.encoder, set(self.words)) for sheet in sheets]
+        charts = [chart for chart in charts if chart.sections]
+        return Pool(charts, [len(chart.sheet.chords) for chart in charts], f"{name} ({split})")
+
+    def _row(self, text: Text, semitones: int = 0) -> Inputs:
+        words = (text.header + text.body)[: self.model.config.n_positions + 1]
+        ids = np.array([self.ids.get(word, self.ids[UNKNOWN]) for word in words])
+        ids = np.where(ids < self.pitched, ids - ids % 12 + (ids + semitones) % 12, ids)
+        labels = ids[1:].copy()
+        labels[: len(text.header) - 1 + text.given] = IGNORE
+        return {"input_ids": ids[:-1], "position_ids": np.arange(len(labels)), "labels": labels}
+
+    def _packed(self, texts: Iterable[Inputs], rows: int) -> Inputs:
+        """Each text goes into the emptiest row, and the last of a row is cut to fit."""
+        width = self.model.config.n_positions
+        packs: list[list[Inputs]] = [[] for _ in range(rows)]
+        room = np.full(rows, width)
+        for text in texts:
+            packs[room.argmax()].append(text)
+            room[room.argmax()] -= len(text["labels"])
+            if room.max() <= 0:
+                break
+        joined = [{k: np.concatenate([t[k] for t in p])[:width] for k in p[0]} for p in packs]
+        return stack(joined, width)
+
+    def module(self, stage: Stage) -> nn.Module:
+        if stage.objective != "predict":
+            raise InputError(f"no objective {stage.objective!r}; a chord model's is predict")
+        return PackedLanguageModel(self.model)
+
+    def batch(self, stage: Stage, rng: np.random.Generator) -> Inputs:
+        def texts() -> Iterator[Inputs]:
+            while True:
+                for name in draw_names(stage, rng, 64):
+                    text = self.pool(name, "train").draw(rng).draw(rng)
+                    yield self._row(text, 0 if self.symmetry else int(rng.integers(12)))
+
+        batch = self._packed(texts(), stage.batch_size)
+        # Hiding some of the context keeps the model from recognising a tune and reciting it.
+        ids = batch["input_ids"]
+        ids[(ids < self.pitched) & (rng.random(ids.shape) < stage.noise)] = self.ids[UNKNOWN]
+        return batch
+
+    def validation_batches(self, stage: Stage) -> Iterator[Inputs]:
+        charts = (c for name in stage.validation for c in self.pool(name, "validation").items)
+        rows = [self._row(text) for chart in charts for text in chart.validation_texts()]
+        rows.sort(key=lambda row: len(row["labels"]))
+        for start in range(0, len(rows), 64):
+            batch = stack(rows[start : start + 64])
+            batch["input_ids"][batch["input_ids"] >= len(self.words)] = self.ids[PAD]
+            yield batch
+
+    def constrain(self, gradients: bool) -> None:
+        if self.symmetry:
+            self.symmetry.share(gradients)
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        length = self.model.config.n_positions
+        progression_tokenizer(self.encoder.vocabulary, self.words, length).save_pretrained(folder)

@@ -1,0 +1,72 @@
+"""Recipes: the whole truth of how a model is made, as YAML."""
+
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from lead_sheet.errors import InputError, located
+
+RECIPES = Path(str(files("recipes")))
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One run of the optimizer, from warm-up to a learning rate of zero."""
+
+    objective: str
+    data: dict[str, float]  # dataset -> its share of the examples
+    validation: list[str]
+    steps: int
+    batch_size: int  # rows of one step, over all processes
+    learning_rate: float
+    warmup_steps: int = 100
+    optimizer: Literal["adamw", "muon"] = "adamw"
+    weight_decay: float = 0.01
+    betas: tuple[float, float] = (0.9, 0.98)
+    epsilon: float = 1e-6
+    accumulation: int = 1  # pieces in which each process runs its share of a step
+    averaging: float = 0  # decay of the moving average of the weights that is validated and kept
+    validate_every: int = 200
+    patience: int = 5  # validations without a new best, after which the stage stops
+    noise: float = 0  # the share of input notes or chords that is masked
+
+    def __post_init__(self) -> None:
+        if min(self.steps, self.batch_size, self.accumulation, self.validate_every) < 1:
+            raise InputError("steps, batch_size, accumulation and validate_every must be positive")
+        if self.optimizer not in ("adamw", "muon") or not float(self.learning_rate) > 0:
+            raise InputError("a stage needs a positive learning_rate, and adamw or muon")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    description: str
+    task: str
+    model: dict[str, Any]
+    stages: list[Stage]
+    settings: dict[str, Any] = field(default_factory=dict)  # the task's own
+    seed: int = 0
+
+
+def recipe_path(name: str) -> Path:
+    shipped = RECIPES / f"{name}.yaml"
+    if not shipped.is_file() and not Path(name).is_file():
+        names = ", ".join(path.stem for path in sorted(RECIPES.glob("*.yaml")))
+        raise InputError(f"no recipe or file {name!r}; the recipes are {names}")
+    return shipped if shipped.is_file() else Path(name)
+
+
+def load_recipe(path: Path) -> Recipe:
+    with located(path):
+        try:
+            fields = yaml.safe_load(path.read_bytes())
+            return Recipe(**fields | {"stages": [Stage(**stage) for stage in fields["stages"]]})
+        except (yaml.YAMLError, TypeError, KeyError) as error:
+            raise InputError(f"not a valid recipe ({error})") from None
+
+
+def describe_recipes() -> str:
+    paths = sorted(RECIPES.glob("*.yaml"), key=lambda path: path.stem)
+    return "\n".join(f"{path.stem:18}{load_recipe(path).description}" for path in paths)

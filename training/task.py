@@ -1,0 +1,29 @@
+"""What the training loop needs from each kind of model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from torch import nn
+from transformers import PreTrainedModel
+
+from modeling.features import Inputs
+from training.recipe import Stage
+
+
+class Task(Protocol):
+    model: PreTrainedModel
+
+    def module(self, stage: Stage) -> nn.Module:
+        """What the stage trains. It shares the model's weights and returns `loss` and `logits`."""
+
+    def batch(self, stage: Stage, rng: np.random.Generator) -> Inputs:
+        """One step's rows, which depend on `rng` alone."""
+
+    def validation_batches(self, stage: Stage) -> Iterable[Inputs]: ...
+
+    def constrain(self, gradients: bool) -> None:
+        """Called on the gradients before each step, and on the weights after it."""
+
+    def save(self, folder: Path) -> None: ...
