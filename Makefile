@@ -4,8 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint install
 
 demo: .venv/.installed
-	$(BIN)/chordsmith harmonize examples/harbour-lights.musicxml
-	$(BIN)/chordsmith harmonize examples/harbour-lights.musicxml -o out/harbour-lights.musicxml
+	$(BIN)/chordsmith harmonize examples/evening-ferry.musicxml
+	$(BIN)/chordsmith harmonize examples/evening-ferry.musicxml -o out/evening-ferry.musicxml
 
 test: .venv/.dev
 	$(BIN)/pytest

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, PartialState
 from accelerate.utils import DistributedDataParallelKwargs
 from tqdm.auto import tqdm
 
@@ -121,6 +121,10 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
     if (output / "checkpoint").exists() and not path.exists():
         raise InputError(f"{output} already holds a checkpoint; choose another --output")
     state = State.load(path, asdict(recipe))
+    teachers = [output / Path(name).stem / "checkpoint" for name in recipe.teachers]
+    for name, teacher in zip(recipe.teachers, teachers, strict=True):
+        if not teacher.exists():
+            train(recipe_path(name), data, teacher.parent, tracker)
     accelerator = Accelerator(
         log_with=tracker,
         project_dir=str(output),
@@ -128,7 +132,7 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
     )
     torch.manual_seed(recipe.seed)
     try:
-        task: Task = TASKS[recipe.task](recipe, data)
+        task: Task = TASKS[recipe.task](recipe, data, teachers)
     except TypeError as error:
         raise InputError(f"{source}: not a valid recipe ({error})") from None
     if accelerator.device.type == "cpu":  # where the fused kernel's backward pass is the slower
@@ -150,7 +154,9 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
             task.save(folder)
             shutil.copy(source, folder / "recipe.yaml")
         print(f"Saved {output / 'checkpoint'}")
-    accelerator.end_training()
+    for tracker_in_use in accelerator.trackers:
+        tracker_in_use.finish()
+    accelerator.wait_for_everyone()
 
 
 def main() -> int:
@@ -166,6 +172,7 @@ def main() -> int:
     try:
         source = recipe_path(args.recipe)
         train(source, args.data, args.output or Path("runs", source.stem), args.tracker)
+        PartialState().destroy_process_group()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

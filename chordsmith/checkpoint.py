@@ -3,14 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lead_sheet.errors import InputError, located
-from modeling.features import Inputs
+from modeling.features import Forward
 
 SHIPPED = Path(__file__).with_name("checkpoints")
 FORMAT_VERSION = 1
@@ -62,11 +61,13 @@ class Checkpoint:
         return cls(folder, config, sorted(ids, key=ids.get))
 
     @cached_property
-    def forward(self) -> Callable[[Inputs], Inputs]:
-        from chordsmith.torch_runtime import load_forward  # torch takes seconds to import
+    def forward(self) -> Forward:
+        from chordsmith import torch_runtime  # torch takes seconds to import
 
         with located(self.folder):
-            return load_forward(self.folder, self.config["model_type"] == HARMONIZER)
+            if self.config["model_type"] == HARMONIZER:
+                return torch_runtime.harmonizer_forward(self.folder)
+            return torch_runtime.chord_model_forward(self.folder)
 
 
 def stamp(folder: Path) -> tuple[int, ...]:

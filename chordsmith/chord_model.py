@@ -41,12 +41,12 @@ class ChordModel:
         self.encoder = ProgressionEncoder(self.vocabulary, about["view"])
         self.ids = {word: index for index, word in enumerate(checkpoint.tokens)}
         self.basses = [self.ids[word] for word in BASSES if word in self.ids]
-        self.language = LanguageModel(
-            lambda ids: checkpoint.forward({"input_ids": ids})["logits"],
-            checkpoint.config["n_positions"],
-            self._can_resume,
-            frozenset(self.ids[word] for word in METRES if word in self.ids),
-        )
+        self.forward, self.context = checkpoint.forward, checkpoint.config["n_positions"]
+
+    def reader(self) -> LanguageModel:
+        """A fresh one for each job, since it remembers what it has read."""
+        metres = frozenset(self.ids[word] for word in METRES if word in self.ids)
+        return LanguageModel(self.forward, self.context, self._can_resume, metres)
 
     def _can_resume(self, body: Sequence[int], index: int) -> bool:
         """A long chart is picked up at a bar line, and a bare list at any chord."""
@@ -91,12 +91,13 @@ class ChordModel:
         self, header: list[int], body: list[int], count: int
     ) -> list[tuple[Chord, float]]:
         """The `count` likeliest chords to follow, each also over every bass."""
-        shares = self.chord_shares(self.language.next(header, [body])[0])
+        reader = self.reader()
+        shares = self.chord_shares(reader.next(header, [body])[0])
         numbers = np.argsort(-shares)[:count].tolist()
         if not self.basses:
             return [(self.chord(number), float(shares[number])) for number in numbers]
         found = []
-        basses = self.language.next(header, [[*body, number] for number in numbers])[:, self.basses]
+        basses = reader.next(header, [[*body, number] for number in numbers])[:, self.basses]
         for number, slashes in zip(numbers, basses, strict=True):
             slashes[number % 12] += 1 - slashes.sum()
             found += [

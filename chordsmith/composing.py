@@ -37,12 +37,28 @@ class Draft:
     log_weight: float = 0  # how readily the model kept the rules
 
 
+def _looping(draft: Draft) -> Chord | None:
+    """The chord that would start a figure of 1, 2 or 4 bars yet again.
+
+    A language model that has heard a figure twice would play it for ever.
+    """
+    bars = draft.bars
+    for period, span in ((1, 4), (2, 4), (4, 8)):
+        if (
+            not draft.cells
+            and len(bars) >= span
+            and bars[-span:] == bars[-period:] * (span // period)
+        ):
+            return bars[-period][0]
+    return None
+
+
 class Composer:
     def __init__(
         self, model: ChordModel, header: list[int], metre: Metre, sampler: Sampler, seed: int | None
     ) -> None:
         self.model, self.header, self.metre, self.sampler = model, header, metre, sampler
-        self.rng = np.random.default_rng(seed)
+        self.rng, self.reader = np.random.default_rng(seed), model.reader()
         self.view, self.ids = model.encoder.view, model.ids
         pulses = int(metre.length / metre.pulse)
         self.most_cells = 1 if self.view == "changes" else pulses
@@ -111,6 +127,8 @@ class Composer:
         allowed = self._allowed(draft, rule, len(distribution))
         free = self._allowed(draft, Rule(), len(distribution))
         draft.log_weight += np.log(distribution[allowed].sum() / distribution[free].sum() + 1e-30)
+        if self.sampler.is_random and rule.bits is None and (loop := _looping(draft)):
+            distribution[self.model.vocabulary.nearest(loop)] *= 0.03
         word = self._choose(distribution, allowed, rule)
         if word == self.ids.get(BAR):
             return self._close_bar(draft)
@@ -127,19 +145,19 @@ class Composer:
         """Prefer the drafts that lead into a given bar."""
         first = self.model.encoder.chord_words(cells[0])
         if len(drafts) > 1 and first:
-            rows = self.model.language.next(self.header, [draft.body for draft in drafts])
+            rows = self.reader.next(self.header, [draft.body for draft in drafts])
             for draft, row in zip(drafts, rows, strict=True):
                 draft.log_weight += np.log(row[self.ids[first[0]]] + 1e-30)
 
-    def phrase(self, body: list[int], rules: Sequence[Rule]) -> Draft:
+    def phrase(self, before: Draft, rules: Sequence[Rule]) -> Draft:
         """Where a later bar is constrained, several drafts are written and one that suits it kept."""
         constrained = any(
             r.opening is not None or r.closing is not None or r.cells for r in rules[1:]
         )
-        free = any(rule.cells is None for rule in rules)
+        free = any(not rule.cells for rule in rules)
         count = _DRAFTS if constrained and free and self.sampler.is_random else 1
-        drafts = [Draft(list(body)) for _ in range(count)]
-        for done, rule in enumerate(rules):
+        drafts = [Draft(list(before.body), list(before.bars)) for _ in range(count)]
+        for done, rule in enumerate(rules, len(before.bars)):
             for draft in drafts:
                 self._open_bar(draft, rule)
             if rule.cells:
@@ -147,7 +165,7 @@ class Composer:
                 for draft in drafts:
                     self._write_given(draft, rule.cells)
             while active := [draft for draft in drafts if len(draft.bars) == done]:
-                rows = self.model.language.next(self.header, [draft.body for draft in active])
+                rows = self.reader.next(self.header, [draft.body for draft in active])
                 for draft, row in zip(active, rows, strict=True):
                     self._step(draft, rule, row)
         weights = np.array([draft.log_weight for draft in drafts])

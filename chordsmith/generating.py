@@ -10,7 +10,7 @@ import numpy as np
 from chord_tokenizer.vocabulary import ChordVocabulary
 from chordsmith.checkpoint import ModelName
 from chordsmith.chord_model import load_chord_model
-from chordsmith.composing import Cells, Composer, Rule
+from chordsmith.composing import Cells, Composer, Draft, Rule
 from chordsmith.surprise import complexity
 from lead_sheet.beats import cell_starts, spread_stacked
 from lead_sheet.chord import Chord
@@ -27,7 +27,21 @@ from modeling.sampling import Sampler
 
 MAX_GENERATED_BARS = 512
 _PHRASE = 4
-_BLUES = {0: (0,), 2: (0,), 4: (5,), 6: (0,), 8: (2, 7), 10: (0,)}  # bar -> roots above the tonic
+# The roots that each bar of a blues may open on, in semitones above the tonic.
+_BLUES = (
+    (0,),
+    (0, 5),
+    (0,),
+    (0, 7),
+    (5,),
+    (5, 6),
+    (0,),
+    (0, 4, 9),
+    (2, 7),
+    (5, 7),
+    (0,),
+    (0, 2, 7),
+)
 
 
 class Functions:
@@ -38,13 +52,15 @@ class Functions:
         self.degrees, has = (table.roots - key.tonic.pitch_class) % 12, table.intervals.T
         self.in_mode = has[7] & (has[3] & ~has[4] if key.minor else has[4] & ~has[3])
         self.plain = ~has[1] & ~has[8] & ~has[6]
+        self.blue = self.in_mode & self.plain & (has[10] | key.minor)
         self.tonic = (self.degrees == 0) & self.in_mode & self.plain
         self.at_rest = self.tonic & (table.at_rest | key.minor)
         self.cadential = table.leading_to(key.tonic.pitch_class)
+        self.dominant = self.cadential & np.isin(self.degrees, (1, 7)) & ~has[11]
 
     def blues(self, roots: Sequence[int]) -> Flags:
         on_root = np.isin(self.degrees, roots)
-        return np.asarray(on_root if len(roots) > 1 else on_root & self.in_mode & self.plain)
+        return np.asarray(on_root if len(roots) > 1 else on_root & self.blue)
 
 
 def _sections(form: str | None, bars: int | None, given: int) -> list[tuple[str | None, int]]:
@@ -74,14 +90,14 @@ def _targets(curve: Sequence[float] | Source, bars: int, model: ModelName) -> li
     return list(np.interp(places, list(points), list(points.values())))
 
 
-def _given_cells(prompt: LeadSheet) -> list[Cells | None]:
-    """Each bar of the prompt in a form that a later section can copy; None if it has an N.C."""
-    bars: list[Cells | None] = []
+def _given_cells(prompt: LeadSheet) -> list[Cells]:
+    """Each bar of the prompt in a form that a later section can copy; empty if it has an N.C."""
+    bars: list[Cells] = []
     for bar, changes in prompt.by_bar():
         times = sorted({bar.start, *(change.start for change in changes)})
         chords = [prompt.chord_at(time) for time in times]
         cells = bar_cells([time - bar.start for time in times], bar.metre)
-        bars.append([None if c is None else chords[c] for c in cells] if all(chords) else None)
+        bars.append([None if c is None else chords[c] for c in cells] if all(chords) else [])
     return bars
 
 
@@ -152,7 +168,7 @@ def generate(
     style: str | None = None,
     composer: str | None = None,
     seed: int | None = None,
-    temperature: float = 0.9,
+    temperature: float = 1.0,
     top_k: int | None = None,
     top_p: float = 0.95,
     rank: int | None = None,
@@ -192,7 +208,7 @@ def generate(
 
     if is_blues:
         for index, rule in enumerate(rules):
-            rule.opening = functions.blues(_BLUES[index % 12]) if index % 12 in _BLUES else None
+            rule.opening = functions.blues(_BLUES[index % 12])
     elif not given and loaded.encoder.view != "chart":  # such a model has no word for the key
         rules[0].opening = functions.at_rest
     if resolves:
@@ -201,7 +217,7 @@ def generate(
             True,
         )
         for rule in rules[-2:-1]:
-            rule.closing = functions.cadential
+            rule.closing = functions.cadential if style == "pop" else functions.dominant
     if curve is not None:
         for rule, bits in zip(rules, _targets(curve, len(rules), model), strict=True):
             rule.bits = bits
@@ -209,11 +225,10 @@ def generate(
     style = style or ("blues" if is_blues and "blues" in loaded.styles else None)
     header = loaded.header(style, composer, home if key or resolves or not given else None)
     writer = Composer(loaded, header, time, Sampler(temperature, top_k, top_p, rank), seed)
-    body, written = (
-        loaded.encode(_appended(prompt, [], rules[:given], time))[0],
-        _given_cells(prompt),
+    draft = Draft(
+        loaded.encode(_appended(prompt, [], rules[:given], time))[0], _given_cells(prompt)
     )
-    while (start := len(written)) < len(rules):
+    while (start := len(draft.bars)) < len(rules):
         # A phrase runs up to and over the next bar that is constrained, so that it can lead there.
         stop = min(len(rules), (start + _PHRASE) // _PHRASE * _PHRASE + 1)
         stop = len(rules) if len(rules) - stop < 3 else stop
@@ -222,9 +237,8 @@ def generate(
                 stop = index
                 break
             if index in copies and not (resolves and index >= len(rules) - 2):
-                rules[index].cells = written[copies[index]]
-        draft = writer.phrase(body, rules[start:stop])
-        body, written = draft.body, [*written, *draft.bars]
-    sheet = _appended(prompt, [cells or [] for cells in written[given:]], rules, time)
+                rules[index].cells = draft.bars[copies[index]]
+        draft = writer.phrase(draft, rules[start:stop])
+    sheet = _appended(prompt, draft.bars[given:], rules, time)
     chords = prompt.chords + spelled(sheet, home).chords[len(prompt.chords) :]
     return replace(sheet, chords=chords, key=home, style=style or "")

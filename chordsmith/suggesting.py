@@ -77,7 +77,7 @@ def _between(model: ChordModel, header: list[int], sheet: LeadSheet, index: int)
         own = model.encode(_with(sheet, index, chord))[0]
         bodies.append(own[: len(own) - after])
     scores = []
-    for own, rows in zip(bodies, model.language.along(header, bodies, place), strict=True):
+    for own, rows in zip(bodies, model.reader().along(header, bodies, place), strict=True):
         scores.append(float(safe_log(rows[np.arange(len(own) - place), own[place:]]).sum()))
     return list(zip(chords, scores, strict=True))
 

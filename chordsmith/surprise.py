@@ -66,7 +66,7 @@ class Complexity:
 
 def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexity:
     body, encoding = model.encode(sheet)
-    rows = model.language.along(header, [body])[0]
+    rows = model.reader().along(header, [body])[0]
     bits: list[float | None] = [None] * len(sheet.chords)
     ranks: list[int | None] = [None] * len(sheet.chords)
     places = [

@@ -1,20 +1,19 @@
-"""The forward pass through torch."""
+"""The forward passes through torch."""
 
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from transformers import GPT2LMHeadModel
+from transformers import DynamicCache, GPT2LMHeadModel
 from transformers.utils import logging
 
 from lead_sheet.errors import InputError
-from modeling.features import Inputs
+from modeling.features import Forward, Inputs
 from modeling.modeling_harmonizer import HarmonizerModel
 
 
-def load_forward(folder: Path, is_harmonizer: bool) -> Callable[[Inputs], Inputs]:
-    kind = HarmonizerModel if is_harmonizer else GPT2LMHeadModel
+def _load(kind: Any, folder: Path) -> Any:
     had_progress_bars = logging.is_progress_bar_enabled()
     logging.disable_progress_bar()
     try:
@@ -26,13 +25,34 @@ def load_forward(folder: Path, is_harmonizer: bool) -> Callable[[Inputs], Inputs
             logging.enable_progress_bar()
     if report["missing_keys"]:
         raise InputError(f"its weights are incomplete: {min(report['missing_keys'])} is missing")
+    return model
+
+
+def harmonizer_forward(folder: Path) -> Forward:
+    model = _load(HarmonizerModel, folder)
+
+    @torch.inference_mode()
+    def forward(inputs: Inputs) -> Inputs:
+        outputs = model(**{name: torch.from_numpy(array) for name, array in inputs.items()})
+        return {name: logits.numpy() for name, logits in outputs.items()}
+
+    return forward
+
+
+def chord_model_forward(folder: Path) -> Forward:
+    model = _load(GPT2LMHeadModel, folder)
 
     @torch.inference_mode()
     def forward(inputs: Inputs) -> Inputs:
         tensors = {name: torch.from_numpy(array) for name, array in inputs.items()}
-        if not is_harmonizer:
-            tensors["attention_mask"] = torch.ones_like(tensors["input_ids"])
-        outputs = model(**tensors).items()
-        return {name: value.float().numpy() for name, value in outputs if name.endswith("logits")}
+        cache = DynamicCache()
+        for layer, (keys, values) in enumerate(tensors.pop("past", ())):
+            cache.update(keys, values, layer)
+        # The cache goes by position, as its keyword differs between releases of transformers.
+        logits = model(tensors.pop("input_ids"), cache, use_cache=True, **tensors).logits
+        present = torch.stack(
+            [part for layer in cache.layers for part in (layer.keys, layer.values)]
+        )
+        return {"logits": logits.numpy(), "present": present.unflatten(0, (-1, 2)).numpy()}
 
     return forward

@@ -43,7 +43,8 @@ def main(argv: list[str] | None = None) -> int:
             status = 1
             continue
         counts = ", ".join(f"{count} {split}" for split, count in report["tunes"].items())
-        left_out = {fate: report[fate] for fate in ("unreadable", "removed")}
+        removed = [f"{tune['title']} (repeats {tune['repeats']})" for tune in report["removed"]]
+        left_out = {"unreadable": report["unreadable"], "removed": removed}
         totals = ", ".join(f"{len(tunes)} {fate}" for fate, tunes in left_out.items())
         print(f"{args.data / name}: {counts}; {totals}")
         for fate, tunes in left_out.items():

@@ -60,7 +60,7 @@ class Report:
 
     tunes: dict[str, list[Tune]] = field(default_factory=lambda: defaultdict(list))
     unreadable: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
+    removed: list[dict[str, str]] = field(default_factory=list)
 
 
 @dataclass
@@ -135,7 +135,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         repeated_by = self.own_screen(report.tunes["validation"] + report.tunes["test"])
         for tune in report.tunes.pop("train", []):
             if original := repeated_by(tune):
-                report.removed.append(f"{tune.sheet.title} (repeats {original})")
+                report.removed.append({"title": tune.sheet.title, "repeats": original})
             else:
                 report.tunes["train"].append(tune)
         return report

@@ -23,12 +23,18 @@ def is_built(data: Path, corpus: str) -> bool:
     return (data / corpus / REPORT).is_file()
 
 
-def load_rows(data: Path, corpus: str, split: str, config: str = TUNES) -> list[dict[str, Any]]:
+def load_report(data: Path, corpus: str) -> dict[str, Any]:
     if not is_built(data, corpus):
         command = f"python -m datasets_scripts {corpus} --data {data}"
         raise InputError(f"{data / corpus} is not built yet; run `{command}`")
-    if json.loads((data / corpus / REPORT).read_bytes())["format_version"] > FORMAT_VERSION:
+    report: dict[str, Any] = json.loads((data / corpus / REPORT).read_bytes())
+    if report["format_version"] > FORMAT_VERSION:
         raise InputError(f"{data / corpus} was built by a newer chordsmith; upgrade to read it")
+    return report
+
+
+def load_rows(data: Path, corpus: str, split: str, config: str = TUNES) -> list[dict[str, Any]]:
+    load_report(data, corpus)
     path = data / corpus / config / f"{split}.parquet"
     return list(pq.read_table(path).to_pylist()) if path.exists() else []
 
@@ -56,13 +62,14 @@ def chart_screen(data: Path) -> Screen:
     return ChartScreen(_held_out(data, f"ireal/{JAZZ}"))
 
 
-def chord_training_sheets(data: Path, name: str, keep_out: str | None) -> list[LeadSheet]:
-    """Training charts, less any that repeat a held-out jazz chart or share a rated song's title."""
+def screened_charts(data: Path, name: str, split: str, keep_out: str | None) -> list[LeadSheet]:
+    """The charts, less any that repeat a held-out jazz chart or share a rated song's title."""
     rated = load_rows(data, keep_out, "test", "ratings") if keep_out else []
     keys = {title_key(row["title"]) for row in rated}
-    sheets = load_sheets(data, name, "train")
+    sheets = load_sheets(data, name, split)
     if name == "billboard":
-        every = {row["title_key"] for split in SPLITS for row in load_rows(data, name, split)}
+        every = {row["title_key"] for side in SPLITS for row in load_rows(data, name, side)}
+        every |= {title_key(tune["title"]) for tune in load_report(data, name)["removed"]}
         if missing := keys - every:
             raise InputError(f"{len(missing)} rated songs are not in Billboard: {sorted(missing)}")
     screen = ChartScreen([]) if name.startswith("ireal") else chart_screen(data)

@@ -87,7 +87,8 @@ def name_pitches(pitches: Collection[int]) -> Chord:
     """
     heard, bass = {pitch % 12 for pitch in pitches}, Spelling.near(min(pitches) % 12, 1.5)
     roots = [Spelling.near(pitch_class, 1.5) for pitch_class in sorted(heard)]
-    chords = [Chord(root, Quality(kind.degrees), bass) for kind in KINDS for root in roots]
+    suffixes = [kind.spellings[0] for kind in KINDS] + ["7b9", "7#9", "7b5", "7#11", "maj7#11"]
+    chords = [Chord(root, Quality.parse(suffix), bass) for suffix in suffixes for root in roots]
     return min(chords, key=lambda c: (len(heard ^ set(c.pitch_classes)), c.root != bass))
 
 

@@ -47,75 +47,72 @@ def settle_coda_signs(signs: list[dict[str, Any]]) -> None:
         bar["to_coda"] = not bar.get("coda")
 
 
-def _last_endings(bars: Sequence[Bar]) -> list[int]:
-    """For each bar under an ending bracket, the highest pass of its group of brackets."""
-    groups: list[list[int]] = []
+def _ending_groups(bars: Sequence[Bar]) -> list[dict[int, int]]:
+    """For each bar under a bracket, where each ending of its group of brackets starts."""
+    groups: list[dict[int, int]] = []
+    group: dict[int, int] = {}
     for index, bar in enumerate(bars):
-        if bar.endings:
-            continues = index > 0 and bars[index - 1].endings == bar.endings
-            if not groups or (1 in bar.endings and (bar.repeat_start or not continues)):
-                groups.append([])
-            groups[-1].append(index)
-    last = [0] * len(bars)
-    for group in groups:
-        highest = max(max(bars[index].endings) for index in group)
-        for index in group:
-            last[index] = highest
-    return last
+        continues = index > 0 and bars[index - 1].endings == bar.endings and not bar.repeat_start
+        if 1 in bar.endings and not continues:
+            group = {}
+        for lap in bar.endings:
+            group.setdefault(lap, index)
+        groups.append(group if bar.endings else {})
+    return groups
 
 
 def played_order(bars: Sequence[Bar]) -> list[int]:
     """The indices of the bars as they are played once through.
 
     After a D.C. or D.S. repeats are not taken, and of several endings the last is played,
-    unless the jump names one.
+    unless the jump names one. A repeat with no opening sign goes back to the one before.
     """
-    last_ending = _last_endings(bars)
+    groups = _ending_groups(bars)
     segno = next((index for index, bar in enumerate(bars) if bar.segno), 0)
     codas = [index for index, bar in enumerate(bars) if bar.coda]
+    has_exit = any(bar.fine or bar.to_coda for bar in bars)
     order: list[int] = []
     taken: set[int] = set()
+    outer: list[tuple[int, int]] = []  # start and lap of each repeat that encloses this one
     jump: Jump | None = None
-    jumped_at = -1
-    index = start = steps = 0
+    index = start = jumped_at = steps = 0
     lap = 1
     while index < len(bars):
-        bar = bars[index]
-        steps += 1
+        bar, group, steps = bars[index], groups[index], steps + 1
         check_limit(max(len(order), steps // 10), MAX_BARS, "bars once repeats are played")
         replaying = jump is not None and index <= jumped_at
         if bar.repeat_start and index != start:
+            if bars[start].repeat_start and not replaying:
+                outer.append((start, lap))
             start, lap = index, 1
-        wanted = (jump.ending or last_ending[index]) if jump and replaying else lap
-        if bar.endings and min(wanted, last_ending[index] + (not replaying)) not in bar.endings:
-            # A later ending may be written far away, so the lap holds until one is played.
-            index += 1
+        if jump and replaying and group:
+            lap = jump.ending or max(n for n, first in group.items() if first <= jumped_at)
+        if bar.endings and lap not in bar.endings:
+            index = max(group.get(lap, 0), index + 1)
             continue
         order.append(index)
-        if jump and bar.fine and jump.until != "coda":
+        closes_ending = bool(group) and not (groups[index + 1 : index + 2] or [{}])[0]
+        if jump and jump.until != "coda" and bar.fine:
             break
-        later_coda = bisect_left(codas, index + 1)
-        if jump and bar.to_coda and jump.until != "fine" and later_coda < len(codas):
-            index = start = codas[later_coda]
+        if jump and jump.ending and replaying and closes_ending and not has_exit:
+            break
+        # A first ending leads back even where its repeat sign was forgotten.
+        repeats = bar.repeat_times or group.get(lap + 1) == index + 1
+        coda = bisect_left(codas, index + 1)
+        if jump and bar.to_coda and jump.until != "fine" and coda < len(codas):
+            index = start = codas[coda]
             jump, lap = None, 1
-            continue
-        if bar.repeat_times and not replaying:
-            passes = max(bar.repeat_times, last_ending[index])
-            if lap < passes:
-                index, lap = start, lap + 1
-                continue
-        if bar.jump and index not in taken:
+        elif repeats and not replaying and lap < max(bar.repeat_times, *group, 0):
+            index, lap = start, lap + 1
+        elif bar.jump and index not in taken:
             taken.add(index)
             jump, jumped_at = bar.jump, index
             index = start = segno if jump.to_segno else 0
-            lap = 1
-            continue
-        index += 1
-        leaves_endings = bar.endings and not (index < len(bars) and bars[index].endings)
-        if (bar.repeat_times and not bar.endings) or (
-            leaves_endings and lap >= last_ending[index - 1]
-        ):
-            start, lap = index, 1
+            lap, outer = 1, []
+        else:
+            index += 1
+            if (closes_ending and lap > 1) or (bar.repeat_times and not group):
+                start, lap = outer.pop() if outer else (index, 1)
     return order
 
 

@@ -74,7 +74,7 @@ KINDS = (
     _kind("1 3 #5 7", None, "maj7#5", "+{M}7", "aug{M}7"),
     _kind("1 3 #5 b7 9", None, "9#5", "+9", "aug9"),
     _kind("1 3 b5 b7 b9 #9 b13", None, "7alt", "alt", "alt7"),
-    _kind("1", "pedal", "pedal", "ped", "bass"),
+    _kind("1", "pedal", "pedal", "ped"),
 )
 
 # Typographic variants, as regular expressions that Python and the tokenizers library read alike.
@@ -154,7 +154,9 @@ def closest_kind(degrees: Degrees, in_musicxml: bool = False) -> Kind:
 
     def wordiness(kind: Kind) -> int:
         costs = {"no": 7, "ad": 3}
-        return sum(costs.get(word[:2], 2) for word in modifiers(kind.degrees, degrees))
+        words = modifiers(kind.degrees, degrees)
+        bare = 9 * (len(kind.degrees) == 1 and bool(words))  # a pedal with additions is no pedal
+        return bare + sum(costs.get(word[:2], 2) for word in words)
 
     return min((kind for kind in KINDS if kind.musicxml or not in_musicxml), key=wordiness)
 

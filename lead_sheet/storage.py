@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from lead_sheet.errors import located
 from lead_sheet.limits import MAX_FILE_BYTES, check_limit
 
@@ -21,6 +19,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit  # training writes files, but needs no reader's libraries
+
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 

@@ -55,6 +55,10 @@ def estimate_key(sheet: LeadSheet) -> Key:
     chords = [change.chord for change in sheet.chords if change.chord]
     for chord, share in zip(chords[:1] + chords[-1:], (0.3, 0.7), strict=False):
         fits[_tonic_of(chord)] += weight * share * (0.3 if chord.quality.has("b7") else 1)
+    dominants = [chord for chord in chords if chord.quality.has("3") and chord.quality.has("b7")]
+    roots = [chord.root.pitch_class for chord in dominants]
+    if len(dominants) > 0.7 * len(chords) and roots.count(roots[0]) > len(roots) / 3:
+        fits[roots[0]] += 8 * weight  # in a blues the tonic is a dominant seventh too
     for before, after in zip(chords, chords[1:], strict=False):
         resolves = (after.root.pitch_class - before.root.pitch_class) % 12 == 5
         if resolves and before.quality.has("3") and before.quality.has("b7"):

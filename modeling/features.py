@@ -1,6 +1,6 @@
 """The harmonizer's inputs for each slot: the paper's two ids, and what else a listener knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .melody import EPSILON, MASK, PAD, REST, UNKNOWN, Floats, Integers, Melody, Slots
 
 Inputs = dict[str, NDArray[Any]]
+Forward = Callable[[Inputs], Inputs]  # a model, whatever runs it
 IGNORE = -100  # a label that no loss counts
 CHROMA_ROWS, RHYTHM_SIZE = 18, 49
 

@@ -4,69 +4,116 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from .melody import Floats, Integers
+from .features import Forward, Inputs
+from .melody import Floats
 from .numerics import softmax
 
-_BATCH_TOKENS = 4096
+_MOST_NODES = 512
+
+
+class PrefixTree:
+    """Runs each distinct prefix of many texts once, keeping its attention keys and values.
+
+    All nodes lie in one row, and a mask lets each see only its ancestors. `forward` takes
+    `input_ids`, `position_ids`, an additive `attention_mask` and perhaps `past`, and returns
+    `logits` and `present`.
+    """
+
+    def __init__(self, forward: Forward) -> None:
+        self.forward = forward
+        self._clear()
+
+    def _clear(self) -> None:
+        self.nodes: dict[tuple[int, int], int] = {}  # (parent, id) -> node
+        self.logits: list[Floats] = []
+        self.past: Inputs = {}
+        self.waiting: list[tuple[int, list[int], int]] = []  # id, a path through it, its depth
+
+    def _add(self, row: Sequence[int]) -> list[int]:
+        path, node = list[int](), -1
+        for token in row:
+            node = self.nodes.setdefault((node, token), len(self.nodes))
+            if node == len(self.logits) + len(self.waiting):
+                self.waiting.append((token, path, len(path)))
+            path.append(node)
+        return path
+
+    def _run(self) -> None:
+        if not self.waiting:
+            return
+        mask = np.full((1, 1, len(self.waiting), len(self.nodes)), -1e9, np.float32)
+        for index, (_, path, depth) in enumerate(self.waiting):
+            mask[0, 0, index, path[: depth + 1]] = 0
+        ids, _, depths = zip(*self.waiting, strict=True)
+        inputs = {"input_ids": np.array([ids]), "position_ids": np.array([depths])}
+        outputs = self.forward(inputs | {"attention_mask": mask} | self.past)
+        self.logits += list(outputs["logits"][0])
+        self.past, self.waiting = {"past": outputs["present"]}, []
+
+    def after(self, rows: Sequence[Sequence[int]], tails: Sequence[int]) -> list[Floats]:
+        """The distribution after each of the last `tail` ids of each row."""
+        results: list[Floats] = []
+        while len(results) < len(rows):
+            if len(self.nodes) >= _MOST_NODES:
+                self._clear()
+            wanted: list[list[int]] = []
+            for index in range(len(results), len(rows)):
+                wanted.append(self._add(rows[index])[-tails[index] :])
+                if len(self.waiting) >= _MOST_NODES // 2:
+                    break
+            self._run()
+            results += [softmax(np.array([self.logits[n] for n in p], np.float64)) for p in wanted]
+        return results
 
 
 class LanguageModel:
-    """`forward` maps (batch, length) ids to logits. A text is a header and a body of ids.
+    """One caller's reading of texts, each a header and a body of ids.
 
     Where a body outgrows the context, its start is dropped and the header is kept. `resume`
-    says which ids can open a shortened body, and `sticky` which still hold after being dropped.
+    says where a shortened body can open, and `sticky` which ids still hold after being dropped.
     """
 
     def __init__(
         self,
-        forward: Callable[[Integers], Floats],
+        forward: Forward,
         context: int,
         resume: Callable[[Sequence[int], int], bool],
         sticky: frozenset[int],
     ) -> None:
-        self.forward, self.context, self.resume, self.sticky = forward, context, resume, sticky
+        self.tree, self.context, self.resume, self.sticky = (
+            PrefixTree(forward),
+            context,
+            resume,
+            sticky,
+        )
+        self.stride = context // 3
 
-    def _window(self, header: Sequence[int], body: Sequence[int], end: int, room: int) -> list[int]:
-        """The header and as much of `body[:end]` as fits into `room`."""
-        if len(header) + end <= room:
+    def _window(self, header: Sequence[int], body: Sequence[int], end: int) -> list[int]:
+        """The header and the last of `body[:end]`. It moves in strides, so prefixes are reused."""
+        if len(header) + end <= self.context:
             return [*header, *body[:end]]
-        earliest = end - (room - len(header) - 1)
-        start = next((i for i in range(earliest, end) if self.resume(body, i)), earliest)
-        held = (body[i] for i in range(start, -1, -1) if body[i] in self.sticky)
-        kept = [] if not self.sticky or body[start] in self.sticky else [next(held, -1)]
-        return [*header, *(i for i in kept if i >= 0), *body[start:end]]
-
-    def _run(self, rows: Sequence[Sequence[int]], tails: Sequence[int]) -> list[Floats]:
-        """What follows each of the last `tail` ids of each row."""
-        results: list[Floats] = []
-        size = max(_BATCH_TOKENS // max(map(len, rows), default=1), 1)
-        for first in range(0, len(rows), size):
-            batch = rows[first : first + size]
-            ids = np.zeros((len(batch), max(map(len, batch))), np.int64)
-            for padded, row in zip(ids, batch, strict=True):
-                padded[: len(row)] = row  # attention is causal, so what follows does no harm
-            for logits, row, tail in zip(self.forward(ids), batch, tails[first:], strict=False):
-                results.append(softmax(logits[len(row) - tail : len(row)].astype(np.float64)))
-        return results
+        earliest = -((self.context - len(header) - 1 - end) // self.stride) * self.stride
+        nearby = range(earliest, earliest + self.stride // 2)
+        start = next((index for index in nearby if self.resume(body, index)), earliest)
+        held = next((body[i] for i in range(start, -1, -1) if body[i] in self.sticky), body[start])
+        return [*header, *[held] * (held != body[start]), *body[start:end]]
 
     def next(self, header: Sequence[int], bodies: Sequence[Sequence[int]]) -> Floats:
         """(bodies, vocabulary): what follows each body."""
-        rows = [self._window(header, body, len(body), self.context) for body in bodies]
-        return np.concatenate(self._run(rows, [1] * len(rows)))
+        rows = [self._window(header, body, len(body)) for body in bodies]
+        return np.concatenate(self.tree.after(rows, [1] * len(rows)))
 
     def along(
         self, header: Sequence[int], bodies: Sequence[Sequence[int]], start: int = 0
     ) -> list[Floats]:
         """For each body, the distribution at each place from `start`, and one past its end."""
         rows, tails, counts = [], [], []
-        stride = self.context // 3
+        room = self.context - len(header)
         for body in bodies:
-            done, count = start - 1, 0
-            while done < len(body):
-                end = min(max(self.context - len(header), done + stride), len(body))
-                rows.append(self._window(header, body, end, self.context))
-                tails.append(end - done)
-                done, count = end, count + 1
-            counts.append(count)
-        parts = iter(self._run(rows, tails))
+            ends = [room, *range(room - 1 + self.stride, len(body), self.stride)]
+            ends = [start - 1, *(end for end in ends if start <= end < len(body)), len(body)]
+            rows += [self._window(header, body, end) for end in ends[1:]]
+            tails += np.diff(ends).tolist()
+            counts.append(len(ends) - 1)
+        parts = iter(self.tree.after(rows, tails))
         return [np.concatenate([next(parts) for _ in range(count)]) for count in counts]

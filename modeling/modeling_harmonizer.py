@@ -30,7 +30,8 @@ class HarmonizerOutput(ModelOutput):
 
 
 def _summed(logits: Tensor, labels: Tensor) -> Tensor:
-    return cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), reduction="sum")
+    """`labels` are ids, or a probability for each id."""
+    return cross_entropy(logits.flatten(0, 1).float(), labels.flatten(0, 1), reduction="sum")
 
 
 def _stack(config: Any, learned_positions: bool) -> BertModel:
@@ -104,6 +105,7 @@ class HarmonizerModel(EncoderDecoderModel):
         rhythm: Tensor | None = None,
         style_ids: Tensor | None = None,
         labels: Tensor | None = None,
+        soft_labels: Tensor | None = None,
         change_labels: Tensor | None = None,
         style_labels: Tensor | None = None,
         num_items_in_batch: Tensor | None = None,
@@ -134,7 +136,7 @@ class HarmonizerModel(EncoderDecoderModel):
         styles = self.style_head(encoded.mean(1)) if self.style_head else None
         loss = None
         if labels is not None:
-            loss = _summed(logits, labels)
+            loss = _summed(logits, labels if soft_labels is None else soft_labels)
             if changes is not None and change_labels is not None:
                 loss = loss + _summed(changes, change_labels)
             if styles is not None and style_labels is not None:

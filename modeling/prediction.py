@@ -1,17 +1,16 @@
 """Chord probabilities for a melody of any length, from a forward pass on overlapping windows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from .features import Inputs, cut, make_inputs, stack
+from .features import Forward, Inputs, cut, make_inputs, stack
 from .melody import Floats, Melody, Slots, make_slots
 from .numerics import softmax
 from .repeats import share_repeats
 
-Forward = Callable[[Inputs], Inputs]
 _BATCH = 8
 
 

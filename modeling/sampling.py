@@ -10,7 +10,7 @@ from .numerics import safe_log, softmax
 
 @dataclass(frozen=True)
 class Sampler:
-    temperature: float = 0.9
+    temperature: float = 1.0
     top_k: int | None = None
     top_p: float = 0.95
     rank: int | None = None  # always take the chord at this rank, counted from 0

@@ -102,10 +102,16 @@ class Chart:
 
     def draw(self, rng: np.random.Generator) -> Text:
         def one_of(lists: list[list[str]]) -> list[str]:
-            return lists[rng.integers(len(lists))]
+            # A section that is played three times is not worth three times the study.
+            distinct = list({tuple(words[:6]): words for words in lists}.values())
+            chosen = distinct if rng.random() < 0.7 else lists
+            return chosen[rng.integers(len(chosen))]
 
         if self.encoder.view != "chart":
             opening = START if self.from_ireal and self.is_jazz else OTHER
+            if self.encoder.view == "changes" and rng.random() < 0.3:
+                first = int(rng.integers(max(len(self._bare[1]) - _EXCERPT, 1)))
+                return Text([OTHER], self._excerpt(first, int(rng.integers(12, 40))))
             return Text([opening], [*one_of(self.sections), END])
         # Shares of texts, not of words: a chorus is ten times as long as an excerpt.
         shares = (0.22, 0.3, 0.3, 0.18) if self.is_jazz else (0.07, 0.08, 0, 0.85)

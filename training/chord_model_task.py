@@ -1,15 +1,16 @@
 """Training a chord language model: its vocabulary, packed batches and checkpoint."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from torch import Tensor, nn
+import torch
+from torch import nn
 from transformers import GenerationConfig, GPT2Config, GPT2LMHeadModel
-from transformers.modeling_outputs import CausalLMOutput
 
 from chord_tokenizer.fast import progression_tokenizer
 from chord_tokenizer.progression import (
@@ -27,12 +28,17 @@ from chord_tokenizer.progression import (
 )
 from chord_tokenizer.styles import STYLES
 from chord_tokenizer.vocabulary import ChordVocabulary, Shape, common_shapes
-from datasets_scripts.store import chord_training_sheets, load_sheets
+from chordsmith.chord_model import ChordModel
+from chordsmith.surprise import reference_quantiles
+from datasets_scripts.store import JAZZ, is_built, load_sheets, screened_charts
 from lead_sheet.errors import InputError
 from lead_sheet.families import FAMILIES
+from lead_sheet.sheet import LeadSheet
 from modeling.features import IGNORE, Inputs, stack
 from modeling.symmetry import KeySymmetry
 from training.chart_texts import OTHER, Chart, Text
+from training.packed_model import PackedLanguageModel, kinship
+from training.reharmonizing import reharmonized
 from training.recipe import Recipe, Stage
 from training.sampling import Pool, draw_names
 
@@ -42,38 +48,17 @@ class Settings:
     view: View
     pitched_channels: int = 0  # of each head; 0 transposes the examples at random instead
     min_tunes: int = 8  # a quality is known if this many training tunes use it
+    kinship: float = 0  # how much of its embedding a chord takes from chords with the same parts
     composers: int = 0  # how many of the best-represented get a word
     keep_out: str | None = None  # a dataset whose songs are not trained on
 
 
-class PackedLanguageModel(nn.Module):
-    """GPT-2 on rows that hold several texts each, which do not see one another."""
-
-    def __init__(self, model: GPT2LMHeadModel) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(
-        self, input_ids: Tensor, position_ids: Tensor, labels: Tensor, num_items_in_batch: Tensor
-    ) -> CausalLMOutput:
-        text = (position_ids == 0).cumsum(1)
-        mask = -1e9 * ~(text[:, None, :, None] == text[:, None, None, :]).tril()
-        logits = self.model(
-            input_ids, position_ids=position_ids, attention_mask=mask, use_cache=False
-        ).logits
-        flat = logits.flatten(0, 1).float()
-        if not self.training:  # as in the protocol, the chance that the text ends is not counted
-            flat[:, self.model.config.eos_token_id] = -1e9
-        loss = nn.functional.cross_entropy(flat, labels.flatten(), reduction="sum")
-        return CausalLMOutput(loss / num_items_in_batch, logits)  # type: ignore[arg-type]
-
-
 class ChordModelTask:
-    def __init__(self, recipe: Recipe, data: Path) -> None:
+    def __init__(self, recipe: Recipe, data: Path, teachers: Sequence[Path] = ()) -> None:
         self.data, self.settings = data, Settings(**recipe.settings)
         view = self.settings.view
         names = dict.fromkeys(name for stage in recipe.stages for name in stage.data)
-        self.sheets = {n: chord_training_sheets(data, n, self.settings.keep_out) for n in names}
+        self.sheets = {name: self._load(name, "train") for name in names}
         sheets = [sheet for found in self.sheets.values() for sheet in found]
         used = ([Shape(c.chord.quality) for c in sheet.chords if c.chord] for sheet in sheets)
         shapes = [*map(Shape, FAMILIES)]
@@ -81,7 +66,8 @@ class ChordModelTask:
         tags = [OTHER]
         if view == "chart":
             shapes = list(dict.fromkeys(common_shapes(used, self.settings.min_tunes) + shapes))
-            counts = Counter(sheet.composer for sheet in sheets if sheet.composer)
+            # Other corpora spell names in many ways, so the first dataset decides.
+            counts = Counter(s.composer for s in self.sheets[next(iter(names))] if s.composer)
             self.composers = [name for name, _ in counts.most_common(self.settings.composers)]
             tags = list(
                 dict.fromkeys([*map(style_word, STYLES), *map(composer_word, self.composers)])
@@ -91,11 +77,15 @@ class ChordModelTask:
         self.ids = {word: index for index, word in enumerate(self.words)}
         self.pitched = 12 * len(shapes) + (len(BASSES + KEYS) if view == "chart" else 0)
         self.model = self._new_model(recipe)
+        self.kinship = kinship(self.encoder.vocabulary, len(self.words), self.settings.kinship)
         self.symmetry = None
         if channels := self.settings.pitched_channels:
             self.symmetry = KeySymmetry(self.model, self.pitched, channels)
             self.symmetry.share(power=0.5)  # the root of the count keeps the initial variance
         self.pool = cache(self._pool)
+
+    def _load(self, name: str, split: str) -> list[LeadSheet]:
+        return screened_charts(self.data, name, split, self.settings.keep_out)
 
     def _new_model(self, recipe: Recipe) -> GPT2LMHeadModel:
         special = {"bos_token_id": START, "eos_token_id": END, "pad_token_id": PAD}
@@ -116,7 +106,7 @@ class ChordModelTask:
         return model
 
     def _pool(self, name: str, split: str) -> Pool[Chart]:
-        sheets = self.sheets[name] if split == "train" else load_sheets(self.data, name, split)
+        sheets = self.sheets[name] if split == "train" else self._load(name, split)
         charts = [Chart(sheet, name, self.encoder, set(self.words)) for sheet in sheets]
         charts = [chart for chart in charts if chart.sections]
         return Pool(charts, [len(chart.sheet.chords) for chart in charts], f"{name} ({split})")
@@ -145,13 +135,15 @@ class ChordModelTask:
     def module(self, stage: Stage) -> nn.Module:
         if stage.objective != "predict":
             raise InputError(f"no objective {stage.objective!r}; a chord model's is predict")
-        return PackedLanguageModel(self.model)
+        return PackedLanguageModel(self.model, self.kinship)
 
     def batch(self, stage: Stage, rng: np.random.Generator) -> Inputs:
         def texts() -> Iterator[Inputs]:
             while True:
                 for name in draw_names(stage, rng, 64):
                     text = self.pool(name, "train").draw(rng).draw(rng)
+                    if rng.random() < stage.reharmonized:
+                        text = Text([OTHER], reharmonized(text.body, rng))
                     yield self._row(text, 0 if self.symmetry else int(rng.integers(12)))
 
         batch = self._packed(texts(), stage.batch_size)
@@ -174,6 +166,19 @@ class ChordModelTask:
             self.symmetry.share(gradients)
 
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
+        plain = deepcopy(self.model).cpu()
+        with torch.no_grad():
+            plain.transformer.wte.weight.copy_(self.kinship @ plain.transformer.wte.weight)
+        plain.save_pretrained(folder)
         length = self.model.config.n_positions
         progression_tokenizer(self.encoder.vocabulary, self.words, length).save_pretrained(folder)
+        if is_built(self.data, "ireal"):  # the scale on which `complexity` gives a percentile
+            saved, standards = (
+                ChordModel(folder),
+                load_sheets(self.data, f"ireal/{JAZZ}", "validation"),
+            )
+            plain.config.chordsmith["standards"] = {
+                name: reference_quantiles(saved, (replace(s, timed=timed) for s in standards))
+                for name, timed in (("timed", True), ("bare", False))
+            }
+            plain.config.save_pretrained(folder)

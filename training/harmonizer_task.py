@@ -19,9 +19,10 @@ from lead_sheet.errors import InputError
 from lead_sheet.sheet import LeadSheet
 from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.features import IGNORE, Inputs, cut, make_inputs, stack
-from modeling.melody import Integers, Melody, Slots, make_slots
+from modeling.melody import Floats, Integers, Melody, Slots, make_slots
 from modeling.modeling_harmonizer import HarmonizerModel, MelodyRestorer
 from modeling.noise import noisy_inputs, noisy_order
+from training.distillation import Ensemble
 from training.recipe import Recipe, Stage
 from training.sampling import Pool, draw_names
 from training.spliced_melodies import Splicer, segments
@@ -39,6 +40,7 @@ class Example:
 class Settings:
     min_tunes: int = 3  # a chord shape or beat is known if this many training tunes use it
     style_dropout: float = 0.15
+    restyling: float = 0.3  # the share of distilled rows that is labelled in another style
     charts: Mapping[str, str] = field(default_factory=dict)  # datasets of chords alone -> style
     donors: Sequence[str] = ()  # the datasets from which their melodies are spliced
 
@@ -46,7 +48,7 @@ class Settings:
 class HarmonizerTask:
     """Stages either `restore` noisy melodies or `harmonize` them."""
 
-    def __init__(self, recipe: Recipe, data: Path) -> None:
+    def __init__(self, recipe: Recipe, data: Path, teachers: Sequence[Path] = ()) -> None:
         self.data, self.settings = data, Settings(**recipe.settings)
         self.screen = melody_screen(data)
         self.sheets, self.pool = cache(self._sheets), cache(self._pool)
@@ -68,6 +70,11 @@ class HarmonizerTask:
         )
         self.model = HarmonizerModel(self.config)
         self._count_transitions(sheets)
+        models = [HarmonizerModel.from_pretrained(folder) for folder in teachers]
+        for name in ("shapes", "beats", "styles", "beat_slots", "context"):
+            if any(getattr(m.config, name) != getattr(self.config, name) for m in models):
+                raise InputError(f"a teacher differs from its student in its {name}")
+        self.ensemble = Ensemble(models)
 
     def _sheets(self, name: str, split: str) -> list[LeadSheet]:
         if style := self.settings.charts.get(name):
@@ -156,7 +163,30 @@ class HarmonizerTask:
                 if rng.random() < self.settings.style_dropout:
                     row["style_ids"] = row["style_ids"] * 0
             rows.append(cut(row, self._start(example, rng), self.config.window))
-        return self._stacked(rows)
+        batch = self._stacked(rows)
+        return self._distilled(batch, stage.distillation, rng) if stage.distillation else batch
+
+    def _distilled(self, batch: Inputs, share: float, rng: np.random.Generator) -> Inputs:
+        """Teachers label any melody in any style; true chords count where they still apply."""
+        styles, rows = batch["style_ids"], len(batch["labels"])
+        restyled = rng.random(rows) < self.settings.restyling
+        wanted = rng.integers(1 + len(self.config.styles or ()), size=rows).clip(1)
+        batch["style_ids"] = np.where(restyled[:, None], wanted[:, None], styles)
+        real = (batch["style_labels"] != IGNORE) & ~restyled[:, None]
+        inputs = {name: array for name, array in batch.items() if not name.endswith("labels")}
+        taught = self.ensemble.probabilities(inputs, self.model.device, rng)
+
+        def blend(soft: Floats, hard: Integers) -> Floats:
+            truth = hard[..., None] == np.arange(soft.shape[-1])
+            weight = (real * (1 - share))[..., None]
+            return ((weight * truth + (1 - weight) * soft) * (hard != IGNORE)[..., None]).astype(
+                "f"
+            )
+
+        return batch | {
+            "soft_labels": blend(taught["logits"], batch["labels"]),
+            "change_labels": blend(taught["change_logits"], batch["change_labels"]),
+        }
 
     def validation_batches(self, stage: Stage) -> Iterator[Inputs]:
         rng, window, rows = np.random.default_rng(0), self.config.window, []

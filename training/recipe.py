@@ -31,6 +31,8 @@ class Stage:
     averaging: float = 0  # decay of the moving average of the weights that is validated and kept
     validate_every: int = 200
     patience: int = 5  # validations without a new best, after which the stage stops
+    distillation: float = 0  # the share of each label that comes from the teachers
+    reharmonized: float = 0  # the share of lists of the 72 chords that is varied by substitutes
     noise: float = 0  # the share of input notes or chords that is masked
 
     def __post_init__(self) -> None:
@@ -47,6 +49,7 @@ class Recipe:
     model: dict[str, Any]
     stages: list[Stage]
     settings: dict[str, Any] = field(default_factory=dict)  # the task's own
+    teachers: list[str] = field(default_factory=list)  # recipes that are trained first
     seed: int = 0
 
 

@@ -99,9 +99,7 @@ def _generate(parser: Parser) -> None:
     add("--metre", "--meter", help="such as 3/4")
     _voice(parser)
     add("--seed", type=int, help="makes the result repeatable")
-    add(
-        "--temperature", type=float, default=0.9, help="0 always takes the likeliest (default: 0.9)"
-    )
+    add("--temperature", type=float, default=1.0, help="0 always takes the likeliest (default: 1)")
     add("--top-k", type=int, metavar="K", help="sample among the K likeliest chords")
     add("--top-p", type=float, default=0.95, metavar="P", help="or the likeliest that add up to P")
     add("--rank", type=int, metavar="K", help="always take the K-th likeliest chord, from 0")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import islice
 from math import gcd
 from typing import Any
 
@@ -94,7 +95,8 @@ def read_chart_with_gaps(text: str) -> tuple[LeadSheet, list[int]]:
     chords: list[Change] = []
     gaps: list[int] = []
     metre, cells = Metre(), list[str]()
-    for number, draft in enumerate(_drafts(lines, timed), 1):
+    # A bar is complete only once the next is read, since a closing sign follows its bar line.
+    for number, draft in enumerate([*islice(_drafts(lines, timed), MAX_BARS + 1)], 1):
         check_limit(number, MAX_BARS, "bars")
         check_limit(len(chords) + len(draft.cells), MAX_NOTES, "chords")
         with located(f"bar {number}" if timed else f"chord {number}"):
@@ -150,7 +152,12 @@ def _bar_texts(sheet: LeadSheet, name: Callable[[Chord], str]) -> Iterator[tuple
             continue
         whole = bar.length / 4
         unit = max(whole.denominator, bar.metre.unit)
-        own = bar.metre if bar.length == bar.metre.length else Metre(int(whole * unit), unit)
+        closes = index == len(sheet.bars) - 1 and bar.length < bar.metre.length
+        own = (
+            bar.metre
+            if closes or bar.length == bar.metre.length
+            else Metre(int(whole * unit), unit)
+        )
         words = [str(own)] if own != metre else []
         if bar.endings and bar.endings != endings:
             words.append(",".join(map(str, bar.endings)) + ".")

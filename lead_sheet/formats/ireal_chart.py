@@ -133,6 +133,14 @@ def _expand_repeats(drafts: list[_Draft]) -> list[_Draft]:
     return [*bars, _Draft(bars[-2].cells)] if owed else bars
 
 
+def _defer_jumps(signs: list[dict[str, Any]]) -> None:
+    """D.C., D.S. and Fine are printed where there is room, and act at the next double bar."""
+    for index, bar in reversed(list(enumerate(signs))):
+        closing = next((later for later in signs[index : index + 4] if later.get("closed")), bar)
+        for name in {"jump", "fine"} & bar.keys():
+            closing[name] = bar.pop(name)
+
+
 def _settle_signs(signs: list[dict[str, Any]]) -> None:
     """Stretch each ending to its closing bar line, and give "3x" to its repeat sign."""
     ending, times = (), 0
@@ -155,6 +163,7 @@ def read_ireal_chart(text: str) -> LeadSheet:
     drafts = _expand_repeats(list(_drafts(text)))
     if not drafts:
         raise InputError("the chart has no chords")
+    _defer_jumps([draft.signs for draft in drafts])
     _settle_signs([draft.signs for draft in drafts])
     bars: list[Bar] = []
     chords: list[Change] = []

@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil, floor
 
-import mido
-
 from lead_sheet.errors import InputError
 from lead_sheet.limits import MAX_BARS, MAX_NOTES, check_limit
 from lead_sheet.melody_line import choose_part, top_line
@@ -38,6 +36,8 @@ class Performance:
 
 def read_performance(data: bytes) -> Performance:
     """Each pitched channel of each track is a part."""
+    import mido  # here, so that training and other formats do without it
+
     check_limit(len(data), 80 * MAX_NOTES, "bytes of MIDI")
     try:
         file = mido.MidiFile(file=io.BytesIO(data), clip=True)

@@ -67,6 +67,8 @@ def _apply(degrees: Degrees, element: Element) -> Degrees:
         # An added seventh is minor by the standard; programs that write -1 for it mean the same.
         diminished = {Degree(3, -1), Degree(5, -1)} <= degrees
         alter = max(alter - 1, -2 if diminished else -1)
+    elif (number, alter) == (2, 0) and any(degree.number == 3 for degree in degrees):
+        number = 9
     elif number > 7:  # 13(b9) has no natural ninth, though programs write it as an addition
         degrees -= {Degree(number)}
     return degrees | {Degree(number, alter)}

@@ -27,8 +27,8 @@ from lead_sheet.sheet import Bar, Change, LeadSheet, Note, Origin
 
 
 def _is_pitched(note: Element) -> bool:
-    """False for rests, percussion, cues and the slashes of a rhythm chart."""
-    slash = note.findtext("notehead") == "slash"
+    """False for rests, percussion, cues and rhythm slashes on the middle line."""
+    slash = note.findtext("notehead") == "slash" and note.findtext("pitch/step") == "B"
     return note.find("pitch") is not None and note.find("cue") is None and not slash
 
 

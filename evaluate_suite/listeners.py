@@ -1,0 +1,55 @@
+"""A chord model's raw surprise against Harrison and Pearce's listeners."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+from chordsmith.chord_model import load_chord_model
+from chordsmith.surprise import complexity
+from datasets_scripts.store import load_rows, load_sheets
+from evaluate_suite.intervals import Figure, pooled_mean
+from lead_sheet.titles import title_key
+
+RATINGS = "harmonic-surprise"
+
+
+def correlation(first: ArrayLike, second: ArrayLike) -> Figure:
+    """Pearson's r with its 95% interval."""
+    result = stats.pearsonr(first, second)
+    return Figure(float(result.statistic), *map(float, result.confidence_interval()))
+
+
+def _sixth_chord(text: str, style: str | None, model: str) -> float:
+    return complexity(text, style=style, model=model).chord_bits[5] or 0.0
+
+
+def score_excerpts(data: Path, model: str) -> dict[str, Figure]:
+    """Bits for the sixth chord of excerpts of Billboard's validation songs; no rating is read."""
+    rated = {title_key(row["title"]) for row in load_rows(data, RATINGS, "test", "ratings")}
+    encoder, songs = load_chord_model(model).encoder, []
+    for sheet in load_sheets(data, "billboard", "validation"):
+        chords = [change.chord for change in sheet.chords]
+        names = [str(chords[index]) for index in encoder.bare(chords).places]
+        if title_key(sheet.title) not in rated and len(names) >= 6:
+            songs.append([" ".join(names[i : i + 6]) for i in range(0, len(names) - 5, 5)])
+    return {
+        f"bits_{style or 'no_style'}": pooled_mean(
+            [[_sixth_chord(text, style, model) for text in song] for song in songs]
+        )
+        for style in (None, "pop")
+    }
+
+
+def score_listeners(data: Path, model: str) -> dict[str, Any]:
+    rows = load_rows(data, RATINGS, "test", "ratings")
+    ratings = np.array([row["rating"] for row in rows])
+    bits = {s: [_sixth_chord(row["text"], s, model) for row in rows] for s in (None, "pop")}
+    return {
+        "excerpts": len(rows),
+        "r_no_style": correlation(bits[None], ratings),
+        "r_pop": correlation(bits["pop"], ratings),
+        "r_their_model": correlation([row["information_content"] for row in rows], ratings),
+    }

@@ -1,0 +1,99 @@
+"""Next-chord prediction on the sections of Jazz 1460, in the thesis's 72 chords."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chord_tokenizer.vocabulary import ChordVocabulary, Shape
+from chordsmith.chord_model import ChordModel, load_chord_model
+from datasets_scripts.store import JAZZ, load_sheets
+from evaluate_suite.baselines import NGram
+from evaluate_suite.intervals import Figure, pooled_mean
+from evaluate_suite.ranking import ranks
+from lead_sheet.chord import Chord
+from lead_sheet.families import FAMILIES, reduce_chord, section_beats, section_changes
+
+THE_72 = ChordVocabulary([*map(Shape, FAMILIES)])
+Sections = list[list[Chord]]
+Table = NDArray[np.float64]
+
+
+def tunes(data: Path, split: str, beats: bool = False) -> list[Sections]:
+    view = section_beats if beats else section_changes
+    found = (view(sheet) for sheet in load_sheets(data, f"ireal/{JAZZ}", split))
+    sections = ([chords for _, chords in tune if len(chords) > 1] for tune in found)
+    return [tune for tune in sections if tune]
+
+
+def _numbers(chords: Sequence[Chord]) -> list[int]:
+    return [THE_72.nearest(chord) for chord in chords]
+
+
+def _targets(tune: Sections) -> NDArray[np.int64]:
+    return np.concatenate([_numbers(chords)[1:] for chords in tune])
+
+
+def model_tables(model: ChordModel, sections: Sequence[Sections], style: str | None) -> list[Table]:
+    """For each tune, (examples, 72): the model's chords summed into their families."""
+    into = np.zeros((model.size, len(THE_72)))
+    for number, chord in enumerate(model.vocabulary.chords):
+        if reduced := reduce_chord(chord):
+            into[number, THE_72.nearest(reduced)] = 1
+    tables = []
+    for tune in sections:
+        bodies = [[model.vocabulary.nearest(chord) for chord in chords] for chords in tune]
+        rows = model.reader().along(model.header(style), bodies, 1)
+        table = np.concatenate([model.chord_shares(row[:-1]) for row in rows]) @ into
+        if model.encoder.view == "chart":  # C6 after Cmaj7 is a repeat here, and repeats are merged
+            before = np.concatenate([_numbers(chords)[:-1] for chords in tune])
+            table[np.arange(len(table)), before] = 0
+        tables.append(table / table.sum(1, keepdims=True))
+    return tables
+
+
+def figures(tables: Sequence[Table], targets: Sequence[NDArray[np.int64]]) -> dict[str, Figure]:
+    pairs = list(zip(tables, targets, strict=True))
+    places = [ranks(table, wanted) for table, wanted in pairs]
+    return {
+        "bits": pooled_mean([-np.log2(table[np.arange(len(y)), y]) for table, y in pairs]),
+        "top_1": pooled_mean([tune <= 1 for tune in places], 100),
+        "top_5": pooled_mean([tune <= 5 for tune in places], 100),
+    }
+
+
+def score_changes(data: Path, split: str, model: str) -> dict[str, Any]:
+    loaded, sections = load_chord_model(model), tunes(data, split)
+    targets = [_targets(tune) for tune in sections]
+    ngram = NGram(_numbers(chords) for tune in tunes(data, "train") for chords in tune)
+    numbered = ([*map(_numbers, tune)] for tune in sections)
+    counted = [np.array([ngram.next(s[:i]) for s in t for i in range(1, len(s))]) for t in numbered]
+    style = "jazz" if "jazz" in loaded.styles else None
+    return {
+        "tunes": len(sections),
+        "examples": sum(map(len, targets)),
+        "model": figures(model_tables(loaded, sections, style), targets),
+        "n_gram": figures(counted, targets),
+    }
+
+
+def score_rhythm(data: Path, split: str, model: str) -> dict[str, Any]:
+    """Over all beats, and over those on which the chord changes."""
+    sections = tunes(data, split, beats=True)
+    targets = [_targets(tune) for tune in sections]
+    before = [np.concatenate([_numbers(chords)[:-1] for chords in tune]) for tune in sections]
+    changed = [now != last for now, last in zip(targets, before, strict=True)]
+    trained = [_numbers(chords) for tune in tunes(data, "train", beats=True) for chords in tune]
+    stays = np.concatenate([np.diff(chords) == 0 for chords in trained]).mean()
+    repeating = [np.where(np.eye(72)[last], stays, (1 - stays) / 71) for last in before]
+    systems = {"model": model_tables(load_chord_model(model), sections, None), "repeat": repeating}
+    results: dict[str, Any] = {"tunes": len(sections), "examples": sum(map(len, targets))}
+    for name, tables in systems.items():
+        results[f"{name}_all_beats"] = figures(tables, targets)
+        results[f"{name}_changes"] = figures(
+            [table[mask] for table, mask in zip(tables, changed, strict=True)],
+            [wanted[mask] for wanted, mask in zip(targets, changed, strict=True)],
+        )
+    return results

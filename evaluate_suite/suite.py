@@ -1,0 +1,66 @@
+"""Every figure of one checkpoint, chosen by the kind of model that it is."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from chordsmith.checkpoint import HARMONIZER, locate
+from chordsmith.chord_model import load_chord_model
+from datasets_scripts.store import is_built
+from evaluate_suite import harmonization, listeners, next_chord, observations
+from evaluate_suite.intervals import Figure
+from lead_sheet.errors import located
+
+
+def weights_digest(folder: Path) -> str:
+    """Ties results to the weights that gave them."""
+    return hashlib.sha256((folder / "model.safetensors").read_bytes()).hexdigest()[:16]
+
+
+def _harmonizer(model: str, data: Path, split: str, corpora: Sequence[str]) -> dict[str, Any]:
+    built = [name for name in harmonization.CORPORA if name == "openewld" or is_built(data, name)]
+    sheets = {name: harmonization.held_out(data, name, split) for name in corpora or built}
+    return {name: harmonization.score(found, model) for name, found in sheets.items() if found}
+
+
+def _chord_model(model: str, data: Path, split: str) -> dict[str, Any]:
+    view = load_chord_model(model).encoder.view
+    score = next_chord.score_rhythm if view == "rhythm" else next_chord.score_changes
+    results = {
+        "next_chord": score(data, split, model),
+        "continuations": observations.likeliest_continuations(model),
+    }
+    if view != "changes":
+        results["changes_by_beat"] = observations.changes_by_beat(model)
+    if view == "chart":
+        results["composer"] = observations.composer_identification(data, split, model)
+        results["copying"] = observations.copying(data, split, model)
+        results["validation_excerpts"] = listeners.score_excerpts(data, model)
+        if split == "test":  # the ratings have no validation part, and must not guide any choice
+            results["listeners"] = listeners.score_listeners(data, model)
+    return results
+
+
+def evaluate(model: str, data: Path, split: str, corpora: Sequence[str] = ()) -> dict[str, Any]:
+    folder = locate(model)
+    with located(folder):
+        is_harmonizer = (
+            json.loads((folder / "config.json").read_bytes())["model_type"] == HARMONIZER
+        )
+        about = {"split": split, "weights": weights_digest(folder)}
+    if is_harmonizer:
+        return about | _harmonizer(model, data, split, corpora)
+    return about | _chord_model(model, data, split)
+
+
+def report_lines(results: Mapping[str, Any], indent: str = "") -> Iterator[str]:
+    for name, value in results.items():
+        if isinstance(value, Mapping):
+            yield f"{indent}{name}"
+            yield from report_lines(value, indent + "  ")
+        else:
+            digits = ".3f" if name.startswith(("bits", "r_")) else ".2f"
+            shown = format(value, digits) if isinstance(value, (float, Figure)) else value
+            yield f"{indent + name:34} {shown}"

@@ -1,0 +1,41 @@
+"""Fixtures for the third-party corpora, which CHORDSMITH_SHARED points to."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from lxml import etree
+
+from datasets_scripts.sources import local_files
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not os.environ.get("CHORDSMITH_SHARED"):
+        pytest.skip("needs the third-party corpora; set CHORDSMITH_SHARED")
+    return Path(os.environ["CHORDSMITH_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def openewld_files(shared):
+    return local_files(shared / "corpora/openewld.tar.gz", r"\.mxl$")
+
+
+@pytest.fixture(scope="session")
+def suite_files(shared):
+    files = local_files(shared / "formats/musicxml-test-suite.tar.gz", r"\.(xml|musicxml|mxl)$")
+    return {path.name: data for path, data in files.items()}
+
+
+@pytest.fixture(scope="session")
+def schema(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("schema")
+    for path, data in local_files(shared / "formats/musicxml-4.0-schema.tar.gz", r"\.xsd$").items():
+        (folder / path.name).write_bytes(data.replace(b"http://www.musicxml.org/xsd/", b""))
+    return etree.XMLSchema(etree.parse(folder / "musicxml.xsd"))

@@ -1,0 +1,176 @@
+import csv
+import io
+import json
+import tarfile
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from urllib.parse import quote
+
+import pytest
+from datasets import load_dataset
+
+from datasets_scripts.__main__ import main
+from datasets_scripts.corpora import BUILDERS, Folder, Openewld
+from datasets_scripts.sources import content_digest, local_files
+from datasets_scripts.split import ChartScreen, split_of
+from datasets_scripts.store import load_report, load_rows, load_sheets, screened_charts
+from lead_sheet.errors import InputError
+from lead_sheet.formats.musicxml.write import write_mxl
+from lead_sheet.reading import read
+from lead_sheet.titles import title_key
+from lead_sheet.tonality import transpose
+from tests.corpus import tune, write_tunes
+
+TRAIN, TEST = "Anniversary Waltz", "Oh Johnny, oh Johnny, Oh!"
+
+
+def build(*words):
+    return main(list(map(str, words)))
+
+
+def opened(folder, tmp_path, *config):
+    return load_dataset(str(folder), *config, cache_dir=str(tmp_path / "cache"))
+
+
+def test_a_folder_becomes_parquet_and_bad_files_are_named(tmp_path, capsys):
+    source = write_tunes(tmp_path / "mine")
+    (source / "bad.musicxml").write_text("<score")
+    assert build("folder", "--source", source, "--data", tmp_path / "data") == 0
+    assert "1 unreadable" in (out := capsys.readouterr().out) and "bad.musicxml" in out
+    dataset = opened(tmp_path / "data/folder", tmp_path)
+    assert sum(map(len, dataset.values())) == 40
+    assert all(
+        split_of(title) == split for split, rows in dataset.items() for title in rows["title"]
+    )
+    first = load_sheets(tmp_path / "data", "folder", "train")[0]
+    assert first == read(source / f"{first.title[6:]}.abc")
+
+
+def test_no_cache_serves_rows_of_a_changed_source(tmp_path):
+    source = write_tunes(tmp_path / "mine", 0)
+    for seed in (1, 2):
+        (source / "a.abc").write_text(tune(TRAIN, seed))
+        expected = [note.pitch for note in read(source / "a.abc").notes]
+        build("folder", "--source", source, "--data", tmp_path / "data")
+        builder = Folder(source, cache_dir=str(tmp_path / "cache"))
+        builder.download_and_prepare()
+        for dataset in (opened(tmp_path / "data/folder", tmp_path), builder.as_dataset()):
+            assert [note["pitch"] for note in dataset["train"][0]["notes"]] == expected
+
+
+def test_a_folder_that_is_not_a_dataset_is_never_replaced(tmp_path):
+    source = write_tunes(tmp_path / "folder", 3)
+    assert build("folder", "--source", source, "--data", tmp_path) == 1
+    assert len(list(source.iterdir())) == 3
+
+
+@pytest.fixture
+def github(tmp_path, monkeypatch):
+    """A loopback server with a small stand-in for OpenEWLD, which is pinned."""
+    held_out = read(tune(TEST, 1))
+    scores = {
+        TEST: held_out,
+        TRAIN: read(tune(TRAIN, 2)),
+        "Bells of St Marys": transpose(held_out, 3),
+    }
+    path = tmp_path / "site" / Openewld.PIN.repository / "archive" / f"{Openewld.PIN.commit}.tar.gz"
+    path.parent.mkdir(parents=True)
+    with tarfile.open(path, "w:gz") as archive:
+        for title, sheet in scores.items():
+            member = tarfile.TarInfo(f"top/dataset/Someone/{title}/{title.replace(' ', '_')}.mxl")
+            member.size = len(data := write_mxl(sheet))
+            archive.addfile(member, io.BytesIO(data))
+    digest = content_digest(local_files(path, Openewld.PATTERN))
+    monkeypatch.setattr(Openewld, "PIN", replace(Openewld.PIN, digest=digest))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("CHORDSMITH_GITHUB_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield path
+        server.shutdown()
+
+
+def test_the_pinned_download_is_split_and_screened(github, tmp_path):
+    assert build("openewld", "--data", tmp_path / "data") == 0
+    report = load_report(tmp_path / "data", "openewld")
+    assert report["tunes"] == {"train": 1, "validation": 0, "test": 1}
+    assert report["removed"] == [{"title": "Bells of St Marys", "repeats": TEST}]
+
+    (write_tunes(tmp_path / "mine", 9) / "copy.abc").write_text(tune(TRAIN, 1))
+    assert build("folder", "--source", tmp_path / "mine", "--data", tmp_path / "data") == 0
+    assert {"title": TRAIN, "repeats": TEST} in load_report(tmp_path / "data", "folder")["removed"]
+
+
+@pytest.mark.parametrize("fault", ["expected content", "cannot download", "404"])
+def test_a_bad_download_builds_nothing(github, tmp_path, monkeypatch, capsys, fault):
+    if fault == "expected content":
+        monkeypatch.setattr(Openewld, "PIN", replace(Openewld.PIN, digest="0"))
+    elif fault == "404":
+        github.unlink()
+    else:
+        github.write_bytes(github.read_bytes()[:200])
+    assert build("openewld", "--data", tmp_path / "data") == 1
+    assert fault in capsys.readouterr().err and not list((tmp_path / "data").iterdir())
+
+
+def test_an_ireal_export_has_three_configs_and_only_training_is_transposed(tmp_path):
+    chart = "[*AT44C^7   |C6 A7 |D-7   |Gsus   ][*BT34F-   |n   Z"
+    songs = (f"{title}=Doe Jane=Ballad=C=n={chart}" for title in (TRAIN, TEST))
+    (tmp_path / "mine.html").write_text(f'<a href="irealbook://{quote("=".join(songs))}">x</a>')
+    assert build("ireal", "--source", tmp_path / "mine.html", "--data", tmp_path) == 0
+    tunes, changes, rhythm = (
+        opened(tmp_path / "ireal", tmp_path, c) for c in ("tunes", "changes", "rhythm")
+    )
+    assert tunes["test"][0]["chords"][1]["symbol"] == "C6"
+    assert list(changes["test"]["text"]) == ["Cmaj7 A7 Dm7", "Fm6"]
+    assert rhythm["test"][0]["text"].split() == ["Cmaj7"] * 6 + ["A7"] * 2 + ["Dm7"] * 8
+    assert (len(changes["train"]), len(rhythm["train"])) == (24, 12)
+    assert (changes["train"][1]["key"], changes["train"][1]["text"]) == ("Db", "Dbmaj7 Bb7 Ebm7")
+
+
+def test_a_chart_repeats_another_in_any_key():
+    chart = read("Name\nC6 A7 Dm7 G7 Em7 Eb7 Abmaj7 Db7 Cm F7 Bb")
+    screen = ChartScreen([chart])
+    assert screen.repeated_by(transpose(chart, 4)) == "Name"
+    assert screen.repeated_by(read("C6 A7 Dm7 G7 Em7 A7 Dm7 G7 C F7")) is None
+
+
+def test_a_dataset_of_a_newer_format_is_refused(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/report.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match="newer chordsmith"):
+        load_rows(tmp_path, "mine", "train")
+
+
+def test_the_split_is_the_references(shared):
+    with (shared / "reference/splits.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            assert (title_key(row["title"]), split_of(row["title"])) == (row["key"], row["split"])
+
+
+def test_every_corpus_builds_and_matches_its_pin(shared, tmp_path):
+    assert build("all", "--archives", shared / "corpora", "--data", tmp_path) == 0
+    reports = {name: load_report(tmp_path, name) for name, kind in BUILDERS.items() if kind.PIN}
+    for name, report in reports.items():
+        pin = BUILDERS[name].PIN
+        assert (
+            content_digest(local_files(shared / f"corpora/{name}.tar.gz", pin.pattern))
+            == pin.digest
+        )
+        assert report["unreadable"] == []
+    assert reports["openewld"]["tunes"] == {"train": 413, "validation": 42, "test": 47}
+    assert [
+        len(reports[name]["removed"]) for name in ("chord-melody", "jazz-chord-progressions")
+    ] == [5, 65]
+    assert all(
+        row["authors"] and row["tonality"] for row in load_rows(tmp_path, "openewld", "train")
+    )
+    rated = {
+        title_key(row["title"])
+        for row in load_rows(tmp_path, "harmonic-surprise", "test", "ratings")
+    }
+    trained = screened_charts(tmp_path, "billboard", "train", "harmonic-surprise")
+    assert len(trained) > 300 and not rated & {title_key(sheet.title) for sheet in trained}

@@ -1,0 +1,83 @@
+from contextlib import suppress
+from fractions import Fraction
+
+import music21
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from datasets_scripts.sources import local_files
+from lead_sheet.errors import InputError
+from lead_sheet.reading import read, read_all
+from tests.music import symbols, timeline
+
+
+def tune(music, key="C", head="M:4/4\nL:1/4"):
+    return read(f"X:1\nT:Test\n{head}\nK:{key}\n{music}")
+
+
+def pitches(sheet):
+    return [note.pitch for note in sheet.notes]
+
+
+def test_accidentals_last_through_the_bar_and_over_a_tie():
+    assert pitches(tune("^F F f F- | F F =B B | B", "F")) == [66, 66, 78, 66, 65, 71, 71, 70]
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("D", [66, 61, 71]),
+        ("Ddor", [65, 60, 71]),
+        ("D minor", [65, 60, 70]),
+        ("Dmix", [66, 60, 71]),
+    ],
+)
+def test_keys_and_modes(key, expected):
+    assert pitches(tune("FCB", key)) == expected
+
+
+def test_lengths():
+    sheet = tune("C/ D3/2 E>F | (3CDE z [CEG] | {g}C<D E2 |")
+    assert [float(note.length * 6) for note in sheet.notes] == [3, 9, 9, 3, 4, 4, 4, 6, 3, 9, 12]
+    assert [bar.length for bar in sheet.bars] == [4, 4, 4]
+    assert tune("C", head="M:2/4").notes[0].length == Fraction(1, 4)
+
+
+def test_annotations_are_not_chords():
+    sheet = tune('"^Allegro" C D "G7" E "Fine" F | "Bb/D" C2 "(Am)" "Chorus" D2')
+    assert symbols(sheet) == [(2, "G7"), (4, "Bb/D")]
+    assert sheet.bars[0].fine
+    with pytest.raises(InputError, match="bar 1: unknown chord 'Cmj7x'"):
+        tune('"Cmj7x" C')
+
+
+def test_many_tunes_and_voices():
+    first, second = read_all(
+        "L:1/4\n\nX:1\nT:One\nK:C\nC % D\nw: a b\n\nA note.\nX:2\nT:Two\nK:G\nV:1\nF\nV:2\nD\nV:1\nG"
+    )
+    assert (first.title, timeline(first)) == ("One", [(0, 1, 60)])
+    assert (second.title, pitches(second)) == ("Two", [66, 67])
+
+
+@given(
+    st.lists(st.sampled_from([*'CDz^=,/203|:[]()->"{}& \nZ', "(3", "|1", "[K:G]", "[M:0/0]"])).map(
+        "".join
+    )
+)
+def test_any_music_is_read_or_refused(music):
+    with suppress(InputError):
+        sheet = tune(music)
+        assert all(0 <= note.start < note.end <= sheet.length for note in sheet.notes)
+
+
+def test_nottingham_agrees_with_music21(shared):
+    (data,) = local_files(shared / "corpora/nottingham.tar.gz", "reelsu-z").values()
+    texts = [f"%abc-2.1\nX:{text}" for text in data.decode().split("X:")[1:]]
+    agreeing = 0
+    for text in texts:
+        plain = "".join(text.split('"')[::2])
+        theirs = music21.converter.parseData(plain, format="abc").flatten().stripTies().notes
+        expected = [(max(p.midi for p in n.pitches), n.quarterLength) for n in theirs]
+        agreeing += [(n.pitch, n.length) for n in read(plain).notes] == expected
+    assert agreeing >= 0.9 * len(texts) > 20

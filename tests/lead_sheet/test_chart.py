@@ -1,0 +1,66 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lead_sheet.errors import InputError
+from lead_sheet.form import unroll
+from lead_sheet.formats.chart import read_chart, write_chart
+from lead_sheet.formats.record import from_record, to_record
+from lead_sheet.reading import read
+from tests.music import names, sheets, symbols
+
+
+@pytest.mark.parametrize("between", [" ", " | ", "|", ",", ", ", "\t", "\n", "\r\n", " - ", " – "])
+@pytest.mark.parametrize("heading", ["", "A Foggy Day\n", "Blues in F\r\n\r\n", "Bb Blues\n"])
+def test_separators_and_a_title_leave_the_chart_the_same(between, heading):
+    sheet = read_chart(heading + between.join(["Dm7", "G7(b9,#11)", "Csus add b7"]))
+    assert symbols(sheet) == [(0, "Dm7"), (4, "G7b9#11"), (8, "C7sus4")]
+    assert sheet.title == heading.strip()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_saved_chart_reads_in_any_usual_encoding(tmp_path, encoding):
+    (tmp_path / "a.txt").write_bytes("Café Tune\r\nDø G7 | C°7\r\n".encode(encoding))
+    sheet = read(tmp_path / "a.txt")
+    assert (sheet.title, names(sheet)) == ("Café Tune", "Dm7b5 G7 Cdim7")
+
+
+def test_beats_holds_and_repeated_bars():
+    sheet = read_chart("C F G | % | C . . A7 | 3/4 Dm G | N.C.")
+    assert [time for time, _ in symbols(sheet)] == [0, 2, 3, 4, 6, 7, 8, 11, 12, 14, 15]
+    assert sheet.chords[-1].chord is None
+
+
+def test_repeats_endings_and_sections():
+    sheet = read_chart("[A] |: C | 1. G :| 2. F |\nBridge: |: D :|x3")
+    assert names(unroll(sheet)) == "C G C F D D D"
+    assert [name for name, _ in sheet.sections] == ["A", "Bridge"]
+
+
+@pytest.mark.parametrize("text", ["C | Cmj7x", "Cmj7x\nG7", "C Amm F\nG", "H7 E\nA"])
+def test_a_misspelt_chord_is_never_taken_for_a_title(text):
+    with pytest.raises(InputError, match="unknown chord '(Cmj7x|Amm|H7)'"):
+        read_chart(text)
+
+
+@given(sheets(melody=False))
+def test_a_written_chart_reads_back(sheet):
+    back = read_chart(write_chart(sheet))
+    assert (back.title, back.bars, back.chords) == (sheet.title, sheet.bars, sheet.chords)
+
+
+@given(sheets())
+def test_a_record_reads_back(sheet):
+    assert from_record(to_record(sheet)) == sheet
+
+
+@given(
+    st.lists(st.sampled_from([*"CGb#m7|:%./[]<>()-,? \n", "3/4", "1.", "0/0", "x3"])).map("".join)
+)
+def test_any_text_is_read_or_refused(text):
+    with suppress(InputError):
+        sheet = read_chart(text)
+        assert all(0 <= change.start < sheet.length for change in sheet.chords)
+        unroll(sheet)

@@ -1,0 +1,34 @@
+import pytest
+
+from lead_sheet.errors import InputError
+from lead_sheet.form import unroll
+from lead_sheet.reading import read
+from tests.music import names, timeline
+
+
+@pytest.mark.parametrize(
+    ("chart", "played"),
+    [
+        ("C | D :| E :|", "C D C D E E"),
+        ("|: C |: D :| E :| F", "C D D E C D D E F"),
+        ("|: C | 1,2. D :| 3. E | F", "C D C D C E F"),
+        ("|: C | 1. D :| 2. E |: F | 1. G :| 2. A |", "C D C E F G F A"),
+        ("C | D <Fine> | E <D.C. al Fine>", "C D E C D"),
+        ("C | <Segno> D <To Coda> | E <D.S. al Coda> | <Coda> F", "C D E D F"),
+        ("|: C | 1. D :| 2. E <Fine> | F <D.C. al Fine>", "C D C E F C E"),
+        ("|: C | 1. D :| 2. E | F <D.C. al 3rd ending> | 3. G", "C D C E F C G"),
+        ("C | D <D.C.>", "C D C D"),
+    ],
+)
+def test_played_order(chart, played):
+    assert names(unroll(read(chart))) == played
+
+
+def test_a_tie_into_the_first_ending_holds_only_there():
+    sheet = unroll(read("M:2/4\nL:1/4\nK:C\n|: C2- |1 C D :|2 E2 |]"))
+    assert timeline(sheet) == [(0, 3, 60), (3, 1, 62), (4, 2, 60), (6, 2, 64)]
+
+
+def test_a_million_repeats_are_refused():
+    with pytest.raises(InputError, match="limit is 20,000 bars"):
+        unroll(read("|: C :|x1000000"))

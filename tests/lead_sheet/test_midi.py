@@ -1,0 +1,66 @@
+import io
+import random
+
+import mido
+import pytest
+
+from lead_sheet.errors import InputError
+from lead_sheet.formats.midi import read_midi
+from tests.music import timeline
+
+MELODY = [(0, 1, 72), (1, 0.5, 74), (1.5, 0.5, 76), (2, 2, 77), (4, 1, 76), (6, 2, 72)]
+
+
+def track(notes, channel=0, meta=()):
+    events = [(round(480 * max(start, 0)), 90, pitch) for start, _, pitch in notes]
+    events += [(round(480 * (start + length)), 0, pitch) for start, length, pitch in notes]
+    messages, now = list(meta), 0
+    for tick, velocity, pitch in sorted(events):
+        messages.append(
+            mido.Message("note_on", channel=channel, note=pitch, velocity=velocity, time=tick - now)
+        )
+        now = tick
+    return mido.MidiTrack(messages)
+
+
+def file(*tracks):
+    buffer = io.BytesIO()
+    mido.MidiFile(tracks=list(tracks), ticks_per_beat=480).save(file=buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_playing_by_hand_is_quantized_and_the_assumptions_said(seed):
+    rng = random.Random(seed)
+    played = [(s + rng.uniform(-0.05, 0.05), n + rng.uniform(-0.05, 0.05), p) for s, n, p in MELODY]
+    sheet = read_midi(file(track(played)))
+    assert timeline(sheet) == MELODY
+    assert "assumed 4/4" in sheet.remarks[0] and "sixteenth" in sheet.remarks[1]
+
+
+def test_overlapping_legato_and_triplets():
+    sheet = read_midi(
+        file(track([(0, 0.45, 76), (1 / 3, 0.45, 74), (2 / 3, 0.45, 72), (1, 1, 71)]))
+    )
+    assert [(3 * start, pitch) for start, _, pitch in timeline(sheet)] == [
+        (0, 76),
+        (1, 74),
+        (2, 72),
+        (3, 71),
+    ]
+
+
+def test_finds_the_melody_among_drums_and_accompaniment():
+    metre = track([], meta=[mido.MetaMessage("time_signature", numerator=3, denominator=4)])
+    chords = track([(bar * 3, 3, pitch) for bar in range(3) for pitch in (55, 60, 64)], 1)
+    drums, bass = track([(b, 1, 80) for b in range(9)], 9), track([(b, 1, 36) for b in range(9)], 2)
+    data = file(metre, chords, drums, track(MELODY), bass)
+    assert timeline(read_midi(data)) == MELODY
+    assert [bar.length for bar in read_midi(data).bars] == [3, 3, 3]
+    assert read_midi(data, "track 5").notes[0].pitch == 36
+
+
+@pytest.mark.parametrize("data", [b"MThd", file(track(MELODY))[:-9], b"not midi", file(track([]))])
+def test_a_bad_file_is_refused(data):
+    with pytest.raises(InputError, match="MIDI"):
+        read_midi(data)

@@ -1,0 +1,102 @@
+"""Small scores and tunes for the tests."""
+
+from fractions import Fraction
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from lead_sheet.chord import Chord
+from lead_sheet.pitch import Spelling
+from lead_sheet.quality import KINDS, Quality
+from lead_sheet.sheet import Bar, Change, LeadSheet, Metre, Note
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE = ROOT / "examples/evening-ferry.musicxml"
+
+# Traditional melodies.
+TWINKLE = "X:1\nT:Twinkle\nM:4/4\nL:1/4\nK:C\nCCGG|AAG2|FFEE|DDC2|GGFF|EED2|GGFF|EED2|CCGG|AAG2|FFEE|DDC2|]"
+AULD_LANG_SYNE = """X:1
+T:Auld Lang Syne
+M:4/4
+L:1/8
+K:F
+C2|F3F F2A2|G3F G2A2|F3F A2c2|d6 d2|c3A A2F2|G3F G2A2|F3D D2C2|F6 d2|
+c3A A2F2|G3F G2d2|c3A A2c2|d6 d2|c3A A2F2|G3F G2A2|F3D D2C2|F6|]"""
+GREENSLEEVES = """X:1
+T:Greensleeves
+M:3/4
+L:1/8
+K:Am
+A2|c4d2|e3f e2|d4B2|G3A B2|c4A2|A3^G A2|B4^G2|E4A2|
+c4d2|e3f e2|d4B2|G3A B2|c3B A2|^G3^F G2|A6-|A4|]"""
+
+
+def symbols(sheet):
+    return [(change.start, str(change.chord or "N.C.")) for change in sheet.chords]
+
+
+def names(sheet):
+    return " ".join(symbol for _, symbol in symbols(sheet))
+
+
+def timeline(sheet):
+    return [(note.start, note.length, note.pitch) for note in sheet.notes]
+
+
+def note(step="C", duration=4, octave=4, inside="", alter=0, before=""):
+    pitch = f"<pitch><step>{step}</step><alter>{alter}</alter><octave>{octave}</octave></pitch>"
+    length = f"<duration>{duration}</duration>" if duration else ""
+    return f"<note>{before}{pitch if step else '<rest/>'}{length}{inside}</note>"
+
+
+def harmony(step="C", kind="major", inside=""):
+    return (
+        f"<harmony><root><root-step>{step}</root-step></root><kind>{kind}</kind>{inside}</harmony>"
+    )
+
+
+def attributes(divisions=1, metre="4/4", inside=""):
+    beats, unit = metre.split("/")
+    time = f"<time><beats>{beats}</beats><beat-type>{unit}</beat-type></time>"
+    return f"<attributes><divisions>{divisions}</divisions>{time}{inside}</attributes>"
+
+
+def score(*measures, **parts):
+    parts = parts or {"Tune": measures}
+    listed = "".join(f'<score-part id="{n}"><part-name>{n}</part-name></score-part>' for n in parts)
+    bodies = "".join(
+        f'<part id="{name}">'
+        + "".join(f'<measure number="{i}">{bar}</measure>' for i, bar in enumerate(bars, 1))
+        + "</part>"
+        for name, bars in parts.items()
+    )
+    return f"<score-partwise><part-list>{listed}</part-list>{bodies}</score-partwise>".encode()
+
+
+spellings = st.integers(-8, 12).map(Spelling)
+suffixes = st.builds(
+    lambda head, tail: head + tail if head[-1:].isdigit() else head,
+    st.sampled_from([name for kind in KINDS for name in kind.spellings]),
+    st.sampled_from(["", "", "b9", "#11", "b13", "#5#9", "no5", "add13", "sus"]),
+)
+chords = st.builds(Chord, spellings, suffixes.map(Quality.parse), spellings)
+metres = st.sampled_from([Metre(4, 4), Metre(3, 4), Metre(6, 8), Metre(2, 2), Metre(5, 8)])
+
+
+@st.composite
+def sheets(draw, melody=True):
+    bars, changes, time = [], [], Fraction(0)
+    for metre in draw(st.lists(metres, min_size=1, max_size=6)):
+        bars.append(Bar(time, metre.length, metre))
+        beats = draw(st.sets(st.integers(0, int(metre.length / metre.pulse) - 1), max_size=3))
+        changes += [Change(time + b * metre.pulse, draw(st.none() | chords)) for b in sorted(beats)]
+        time += metre.length
+    grid = st.builds(Fraction, st.integers(0, int(time) * 4), st.sampled_from([4, 6, 12]))
+    times = sorted(draw(st.sets(grid, min_size=2, max_size=20))) if melody else []
+    notes = [
+        Note(start, end - start, draw(st.integers(40, 90)))
+        for start, end in zip(times, times[1:], strict=False)
+        if start == times[0] or draw(st.booleans())
+    ]
+    changes = changes or [Change(Fraction(0), draw(chords))]
+    return LeadSheet("A Made-Up Tune", tuple(bars), tuple(notes), tuple(changes))

@@ -1,0 +1,209 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+import yaml
+from safetensors.torch import load_file
+from transformers import AutoTokenizer
+
+import chordsmith
+from chord_tokenizer.melody import melody_arrays
+from datasets_scripts.build import build
+from modeling.configuration_harmonizer import HarmonizerConfig
+from modeling.melody import Melody
+from modeling.modeling_harmonizer import HarmonizerModel
+from tests.corpus import tune, write_tunes
+from tests.music import ROOT
+from training.recipe import RECIPES, load_recipe
+from training.spliced_melodies import Splicer, segments
+
+STAGE = {
+    "data": {"folder": 1},
+    "validation": ["folder"],
+    "batch_size": 4,
+    "learning_rate": 0.01,
+    "warmup_steps": 2,
+    "validate_every": 10,
+}
+HARMONIZER = {
+    "description": "tiny",
+    "task": "harmonizer",
+    "model": {
+        "hidden_size": 24,
+        "intermediate_size": 24,
+        "heads": 2,
+        "encoder_layers": 1,
+        "decoder_layers": 1,
+        "window": 32,
+    },
+    "stages": [
+        STAGE | {"objective": "restore", "steps": 10, "noise": 0.2},
+        STAGE | {"objective": "harmonize", "steps": 60},
+    ],
+}
+CHORD_MODEL = {
+    "description": "tiny",
+    "task": "chord-model",
+    "model": {"n_embd": 32, "n_head": 2, "n_layer": 1, "n_positions": 48},
+    "settings": {"view": "chart", "pitched_channels": 12, "kinship": 1},
+    "stages": [
+        STAGE | {"objective": "predict", "steps": 30, "optimizer": "muon", "averaging": 0.9}
+    ],
+}
+# Runs train.py as on a machine that has only what training needs.
+WITHOUT_EXTRAS = (
+    "import runpy, sys; sys.modules.update(dict.fromkeys(['music21', 'evaluate', 'bs4', 'mido', 'datasets']));"
+    "runpy.run_path('train.py', run_name='__main__')"
+)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    build("folder", folder, write_tunes(folder / "source"))
+    return folder
+
+
+def launch(*words, command=("-m", "accelerate.commands.launch", "train.py"), env=None):
+    words = [sys.executable, *command, *map(str, words)]
+    return subprocess.run(
+        words, cwd=ROOT, capture_output=True, text=True, env=os.environ | (env or {}), timeout=600
+    )
+
+
+def train(recipe, data, output, **how):
+    output.with_suffix(".yaml").write_text(yaml.safe_dump(recipe))
+    result = launch(output.with_suffix(".yaml"), "--data", data, "--output", output, **how)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_with_no_recipe_they_are_listed():
+    listed = [line.split()[0] for line in launch(command=["train.py"]).stdout.splitlines()]
+    assert listed == sorted(path.stem for path in RECIPES.glob("*.yaml")) != []
+
+
+def test_the_papers_model_is_pre_trained_then_learns_to_harmonize(data, tmp_path):
+    out = train(HARMONIZER, data, tmp_path / "run")
+    losses = [
+        float(line.split()[-1]) for line in out.splitlines() if line.startswith("2-harmonize")
+    ]
+    assert "1-restore step 10" in out and min(losses) < 0.8 * losses[0]
+    assert list((tmp_path / "run/logs").glob("events.*"))
+    folder = tmp_path / "run/checkpoint"
+    assert AutoTokenizer.from_pretrained(folder, subfolder="pitch_tokenizer")("C4").input_ids == [
+        60
+    ]
+    sheet = chordsmith.harmonize(tune("New", 99), model=folder)
+    assert {str(change.chord) for change in sheet.chords} <= {"C", "F", "G7", "Am"}
+
+
+def test_a_chord_model_trains_without_the_dataset_libraries_and_stays_symmetric(data, tmp_path):
+    train(CHORD_MODEL, data, tmp_path / "run", command=["-c", WITHOUT_EXTRAS])
+    bits = [
+        chordsmith.complexity(c, model=tmp_path / "run/checkpoint").bits
+        for c in ("F G7 C", "Ab Bb7 Eb", "F B7 F#")
+    ]
+    assert bits[0] == pytest.approx(bits[1], abs=1e-3) and bits[0] < bits[2]
+
+
+def test_stops_early_when_validation_no_longer_improves(data, tmp_path):
+    stage = STAGE | {"objective": "harmonize", "steps": 5000, "patience": 2, "validate_every": 5}
+    out = train(HARMONIZER | {"stages": [stage]}, data, tmp_path / "run", command=["train.py"])
+    losses = [float(line.split()[-1]) for line in out.splitlines() if " step " in line]
+    assert len(losses) < 100 and np.argmin(losses) == len(losses) - 3
+
+
+def test_two_processes_reach_the_weights_of_one(data, tmp_path):
+    small = {
+        "beat_slots": True,
+        "symmetric": True,
+        "context": True,
+        "styles": ["folk"],
+        "attention_spans": [[0, 1], [1, 1]],
+        "dropout": 0.0,
+        "attention_dropout": 0.0,
+    }
+    stages = [stage | {"steps": 4, "epsilon": 0.01} for stage in HARMONIZER["stages"]]
+    recipe = HARMONIZER | {"model": HARMONIZER["model"] | small, "stages": stages}
+    one = train(
+        recipe | {"stages": [stage | {"accumulation": 2} for stage in stages]},
+        data,
+        tmp_path / "one",
+        command=["train.py"],
+    )
+    flags = "--multi_gpu --num_processes 2 --num_machines 1 --main_process_ip 127.0.0.1 train.py"
+    env = {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"}
+    two = train(
+        recipe,
+        data,
+        tmp_path / "two",
+        command=["-m", "accelerate.commands.launch", *flags.split()],
+        env=env,
+    )
+    assert "on 1 x cpu" in one and "on 2 x cpu" in two
+    assert [line.split()[-1] for line in one.splitlines() if " val " in line] == [
+        line.split()[-1] for line in two.splitlines() if " val " in line
+    ]
+    first, second = (
+        load_file(tmp_path / name / "checkpoint/model.safetensors") for name in ("one", "two")
+    )
+    torch.testing.assert_close(first, second, atol=1e-4, rtol=0)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path):
+    recipe = CHORD_MODEL | {"stages": [CHORD_MODEL["stages"][0] | {"steps": 100, "patience": 99}]}
+    train(recipe, data, tmp_path / "whole", command=["train.py"])
+    words = [
+        sys.executable,
+        "-u",
+        "train.py",
+        tmp_path / "whole.yaml",
+        "--data",
+        data,
+        "--output",
+        tmp_path / "cut",
+    ]
+    with subprocess.Popen(
+        words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        next(line for line in process.stdout if "step 30" in line)
+        process.kill()
+    assert not (tmp_path / "cut/checkpoint").exists()
+    assert "step 10:" not in train(recipe, data, tmp_path / "cut", command=["train.py"])
+    first, second = (
+        load_file(tmp_path / name / "checkpoint/model.safetensors") for name in ("whole", "cut")
+    )
+    torch.testing.assert_close(first, second, atol=0, rtol=0)
+
+
+def test_missing_data_names_the_command_that_builds_it(tmp_path):
+    result = launch(
+        "harmonizer", "--data", tmp_path, "--output", tmp_path / "run", command=["train.py"]
+    )
+    assert result.returncode == 1 and "python -m datasets_scripts openewld" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_papers_recipe_has_the_papers_size():
+    config = HarmonizerConfig.from_sizes(
+        shapes=[[0, 0, 4, 7]] * 36, beats=[1] * 46, **load_recipe(RECIPES / "li-sung.yaml").model
+    )
+    with torch.device("meta"):
+        size = HarmonizerModel(config).num_parameters()
+    # The paper's 408M is this and one unused word table of GPT-2's size.
+    assert size + 50257 * 1024 == pytest.approx(408e6, rel=0.01)
+
+
+def test_a_spliced_melody_fits_its_chart():
+    splicer = Splicer(chordsmith.read(tune("Donor", seed)) for seed in range(20))
+    chart = chordsmith.read("Eb | Cm | Ab | Bb7 | Eb")
+    melody = splicer.melody(
+        Melody(**melody_arrays(chart)), segments(chart), np.random.default_rng(0)
+    )
+    assert len(melody.pitches) == 20
+    for start, pitch in zip(melody.starts, melody.pitches, strict=True):
+        assert pitch % 12 in chart.chord_at(start).pitch_classes
