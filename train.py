@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import sys
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
@@ -23,7 +24,10 @@ from training.recipe import Recipe, Stage, describe_recipes, load_recipe, recipe
 from training.state import State
 from training.task import Task
 
-TASKS = {"harmonizer": HarmonizerTask, "chord-model": ChordModelTask}
+TASKS: dict[str, Callable[[Recipe, Path, list[Path]], Task]] = {
+    "harmonizer": HarmonizerTask,
+    "chord-model": ChordModelTask,
+}
 
 
 def tensors(batch: Inputs, rows: slice, device: torch.device) -> dict[str, torch.Tensor]:
@@ -132,7 +136,7 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
     )
     torch.manual_seed(recipe.seed)
     try:
-        task: Task = TASKS[recipe.task](recipe, data, teachers)
+        task = TASKS[recipe.task](recipe, data, teachers)
     except TypeError as error:
         raise InputError(f"{source}: not a valid recipe ({error})") from None
     if accelerator.device.type == "cpu":  # where the fused kernel's backward pass is the slower

@@ -26,7 +26,7 @@ def melody_arrays(sheet: LeadSheet) -> dict[str, NDArray[Any]]:
 
 
 def chord_numbers(
-    sheet: LeadSheet, times: NDArray[np.float64], vocabulary: ChordVocabulary
+    sheet: LeadSheet, times: NDArray[Any], vocabulary: ChordVocabulary
 ) -> NDArray[np.int64]:
     """The nearest known chord that sounds at each time, or -1 where none does."""
     numbers = [vocabulary.nearest(c.chord) if c.chord else -1 for c in sheet.chords]

@@ -41,7 +41,9 @@ class ChordModel:
         self.encoder = ProgressionEncoder(self.vocabulary, about["view"])
         self.ids = {word: index for index, word in enumerate(checkpoint.tokens)}
         self.basses = [self.ids[word] for word in BASSES if word in self.ids]
-        self.forward, self.context = checkpoint.forward, checkpoint.config["n_positions"]
+        self.forward = checkpoint.forward
+        # Few training texts reach the last positions, and the model is unsure of itself there.
+        self.context = checkpoint.config["n_positions"] * 3 // 4
 
     def reader(self) -> LanguageModel:
         """A fresh one for each job, since it remembers what it has read."""

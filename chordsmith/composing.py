@@ -150,7 +150,7 @@ class Composer:
                 draft.log_weight += np.log(row[self.ids[first[0]]] + 1e-30)
 
     def phrase(self, before: Draft, rules: Sequence[Rule]) -> Draft:
-        """Where a later bar is constrained, several drafts are written and one that suits it kept."""
+        """If a later bar is constrained, several drafts are written and one that suits it kept."""
         constrained = any(
             r.opening is not None or r.closing is not None or r.cells for r in rules[1:]
         )

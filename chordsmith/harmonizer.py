@@ -23,9 +23,12 @@ class Harmonizer:
         self.vocabulary = ChordVocabulary.from_tokens(checkpoint.tokens)
         self.table = ChordTable.from_shapes(self.config["shapes"])
         self.styles: list[str] = self.config["styles"] or []
-        self.weights = Weights(**self.config["search"] or {})
         with safe_open(folder / "model.safetensors", "numpy") as weights:
             self.transitions = weights.get_tensor("transitions")
+
+    def weights(self, style: str) -> Weights:
+        search = self.config["search"] or {}
+        return Weights(**search.get("all", {}) | search.get(style, {}))
 
     def style_id(self, style: str | None) -> int | None:
         if style is not None and style.lower() not in self.styles:

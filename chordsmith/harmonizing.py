@@ -45,7 +45,9 @@ class Arranger:
             steering.amount, steering.per_bar, steering.adventure, allowed, pins, steering.seed
         )
         transitions = harmonizer.transitions[prediction.style]
-        self.search = Search(self.grid, harmonizer.table, transitions, harmonizer.weights, controls)
+        self.search = Search(
+            self.grid, harmonizer.table, transitions, harmonizer.weights(self.style), controls
+        )
 
     def _chord(self, number: int) -> Chord:
         return (self.palette or {}).get(number) or self.vocabulary.chords[number]

@@ -16,7 +16,7 @@ from lead_sheet.sheet import Change, LeadSheet
 _TRIADS = ("", "m", "dim", "aug")
 _SEVENTHS = ("7", "maj7", "m7", "m7b5", "dim7", "m(maj7)", "7#5", "7sus4")
 VOCABULARIES = {"triads": _TRIADS, "sevenths": _TRIADS + _SEVENTHS}
-DENSITIES = {"fewer": -0.7, "more": 0.7}
+DENSITIES = {"fewer": -0.55, "more": 0.55}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Steering:
     """
     Args:
         style: "standards", "jazz", "pop" or "folk"; by default picked from the melody.
-        density: "fewer" or "more" changes, or from -1 to 1.
+        density: "fewer" or "more" changes, or from -1 (half as many) to 1 (twice).
         per_bar: a fixed number of chords in every bar, at most one a beat.
         vocabulary: "triads", "sevenths", "all", or the chords to choose from, as "G C D Em".
         adventure: from -1, plain, through 0 to 1, reharmonized.
@@ -97,6 +97,8 @@ class Steering:
         wanted = self.vocabulary
         if self.names_chords:
             typed = read_chart(wanted if isinstance(wanted, str) else " ".join(wanted))
+            if not any(change.chord for change in typed.chords):
+                raise InputError("the vocabulary names no chord")
             return {known.nearest(c.chord): c.chord for c in typed.chords[::-1] if c.chord}
         if wanted == "all":
             return None
@@ -110,7 +112,7 @@ class Steering:
         if (self.keep or self.redo) and not sheet.chords:
             raise InputError("it has no chords to keep; harmonize it first, or pin some")
         written = {change.start: change.chord for change in sheet.chords if self.keep or self.redo}
-        settled = {start: True for start in written}
+        settled = dict.fromkeys(written, True)
         gap = (Fraction(0), sheet.length)
         if self.redo:
             last = sheet.bar_at(time_of(sheet, self.redo[1]))

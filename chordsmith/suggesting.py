@@ -140,8 +140,8 @@ def suggest(
     with located(path_of(chart)):
         if len(gaps) + (substitute is not None) > 1:
             raise InputError("ask about one place at a time: one '?', or one chord to substitute")
-        if not any(change.chord for change in sheet.chords):
-            raise InputError("it has no chords to go on")
+        if not any(c.chord and loaded.encoder.chord_words(c.chord) for c in sheet.chords):
+            raise InputError("it has no chords that this model can go on")
         index = _index_of(sheet, substitute) if substitute is not None else min(gaps, default=-1)
     if index < 0:
         scored = _following(loaded, header, sheet, top)

@@ -73,6 +73,8 @@ def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexit
         (index, place) for index, place in encoding.places.items() if body[place] < model.size
     ]
     for index, place in places[1:]:
+        if model.encoder.view == "changes":  # repeats are merged, so none can come
+            rows[place, body[place - 1]] = 0
         shares = model.chord_shares(rows[place])
         share, bass = shares[body[place]], body[place + 1 : place + 2]
         ranks[index] = int((shares > share).sum()) + 1

@@ -17,7 +17,7 @@ from lead_sheet.storage import staged
 
 
 def _card(name: str, builder: CorpusBuilder, folder: Path) -> str:
-    configs = []
+    configs: list[dict[str, Any]] = []
     for config in builder.CONFIGS:
         paths = {split: f"{config}/{split}.parquet" for split in SPLITS}
         files = [{"split": s, "path": p} for s, p in paths.items() if (folder / p).exists()]

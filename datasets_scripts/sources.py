@@ -6,11 +6,12 @@ import re
 import tarfile
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from http.client import HTTPException
 from os import environ
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 from urllib.request import urlopen
 
 from tqdm.auto import tqdm
@@ -37,7 +38,7 @@ class Pin:
         return f"{host}/{self.repository}/archive/{self.commit}.tar.gz"
 
 
-def content_digest(files: Files) -> str:
+def content_digest(files: Mapping[Any, bytes]) -> str:
     """Of each file's name, folder and bytes. GitHub's archives are not stable byte for byte."""
     lines = (f"{'/'.join(p.parts[-2:])} {hashlib.sha256(b).hexdigest()}" for p, b in files.items())
     return hashlib.sha256("\n".join(sorted(lines)).encode(errors="surrogateescape")).hexdigest()
@@ -87,8 +88,8 @@ def local_files(source: Path, pattern: str) -> Files:
                 for path in paths:
                     if path.is_file() and found.wants(path.as_posix()):
                         with path.open("rb") as stream:
-                            name = path.relative_to(base if source.is_dir() else base.parent)
-                            found.add(name.as_posix(), stream)
+                            inner = path.relative_to(base if source.is_dir() else base.parent)
+                            found.add(inner.as_posix(), stream)
         except _ARCHIVE_ERRORS as error:
             raise InputError(f"not a readable archive ({error})") from None
         if not found.files:

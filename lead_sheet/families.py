@@ -34,7 +34,7 @@ def reduce_chord(chord: Chord | None) -> Chord | None:
         fifth = chord.root.shifted(1)
         return Chord(fifth, MINOR_SEVENTH, fifth)
     family = _family(chord.quality)
-    return family and Chord(chord.root, family, chord.root)
+    return Chord(chord.root, family, chord.root) if family else None
 
 
 def _merged(chords: Iterable[Chord | None]) -> list[Chord]:

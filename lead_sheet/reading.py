@@ -71,8 +71,9 @@ def tunes_in_file(data: bytes, name: str, part: Part = None) -> Tunes:
     else:
         tunes = tunes_in_text(decode(data), part)
     for tune in tunes:
-        untitled = isinstance(tune, LeadSheet) and not tune.title
-        yield replace(tune, title=Path(name).stem.replace("_", " ")) if untitled else tune
+        if isinstance(tune, LeadSheet) and not tune.title:
+            tune = replace(tune, title=Path(name).stem.replace("_", " "))
+        yield tune
 
 
 def tunes_in(source: Source, *, part: Part = None, title: str | None = None) -> Tunes:

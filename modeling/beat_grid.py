@@ -75,7 +75,7 @@ class BeatGrid:
         return np.asarray((np.abs(marks - place[:, None]) < EPSILON).any(1) | self.downbeats)
 
     def closing_tonic(self, table: ChordTable) -> int | None:
-        """The root to end on, if the melody comes to rest: its last note in a likely tonic chord."""
+        """The root to end on, if the last note lies in a likely chord of rest."""
         fitting = table.at_rest & table.tones[:, self.last_pitch % 12]
         roots = np.bincount(table.roots, self.chords[self.last_note :].mean(0) * fitting, 12)
         tonic = int(roots.argmax())

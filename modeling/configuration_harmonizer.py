@@ -19,7 +19,8 @@ class HarmonizerConfig(EncoderDecoderConfig):
         attention_spans: for each head, the offset in bars that it prefers and how sharply.
             Replaces learned positions; needs `context`.
         window: the most slots that the model reads at once.
-        search: weights of the search for a progression, as in `search.Weights`.
+        search: weights of the search for a progression, as in `search.Weights`. Those under
+            "all" always hold, and those under a style's name replace them for that style.
     """
 
     model_type = "chordsmith-harmonizer"
@@ -34,7 +35,7 @@ class HarmonizerConfig(EncoderDecoderConfig):
     context: bool = False
     attention_spans: list[list[float]] | None = None
     window: int = 512
-    search: dict[str, float] | None = None
+    search: dict[str, dict[str, float]] | None = None
     tie_word_embeddings: bool = False
 
     @classmethod

@@ -74,11 +74,11 @@ class RootMixer(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         summary = self.summary(states)  # (batch, 12, slots, width / 6)
         others = torch.cat([summary.roll(-interval, dims=1) for interval in range(12)], dim=-1)
-        return states + self.out(nn.functional.gelu(self.mix(others) + states))  # type: ignore[no-any-return]
+        return states + self.out(nn.functional.gelu(self.mix(others) + states))
 
 
 class ChordHead(nn.Module):
-    """Logits for every chord. If symmetric, each pass scores its own root, by shape and by parts."""
+    """Logits for every chord. If symmetric, each pass scores its own root, by shape and parts."""
 
     def __init__(self, config: HarmonizerConfig, width: int) -> None:
         super().__init__()

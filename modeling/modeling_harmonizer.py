@@ -37,7 +37,7 @@ def _summed(logits: Tensor, labels: Tensor) -> Tensor:
 def _stack(config: Any, learned_positions: bool) -> BertModel:
     """A BERT stack without the embeddings that nothing would use, which would break DDP."""
     model = BertModel(config, add_pooling_layer=False)
-    model.embeddings.word_embeddings = None  # type: ignore[assignment]
+    model.embeddings.word_embeddings = None
     if not learned_positions:
         model.embeddings.position_embeddings = nn.Embedding(1, config.hidden_size)
     return model
@@ -55,7 +55,7 @@ def _run(stack: BertModel, embedded: Tensor, mask: Tensor, **cross: Tensor) -> T
         position_ids=positions,
         **cross,
     ).last_hidden_state
-    return states.unflatten(0, (batch, roots))  # type: ignore[no-any-return]
+    return states.unflatten(0, (batch, roots))
 
 
 def _mask(config: HarmonizerConfig, attention_mask: Tensor, times: Tensor | None) -> Tensor:
@@ -95,7 +95,7 @@ class HarmonizerModel(EncoderDecoderModel):
     def _init_weights(self, module: nn.Module) -> None:
         self.encoder._init_weights(module)
 
-    def forward(  # type: ignore[override]
+    def forward(
         self,
         input_ids: Tensor,
         beat_ids: Tensor,

@@ -14,7 +14,7 @@ MASKED = -1
 
 
 def swap_start(order: Integers, rng: np.random.Generator) -> None:
-    other = rng.integers(len(order))
+    other = int(rng.integers(len(order)))
     order[[0, other]] = order[[other, 0]]
 
 

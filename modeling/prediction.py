@@ -39,7 +39,7 @@ def _probabilities(forward: Forward, inputs: Inputs, window: int) -> dict[str, F
                 totals[name][start : start + width] += taper * probabilities
         for start in batch:
             weights[start : start + width] += taper
-    return {name: total / weights.astype(np.float32) for name, total in totals.items()}
+    return {name: np.asarray(total / weights, np.float32) for name, total in totals.items()}
 
 
 def predict(

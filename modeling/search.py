@@ -9,9 +9,14 @@ from .beat_grid import BeatGrid
 from .chord_table import ChordTable
 from .melody import Flags, Floats, Integers
 from .numerics import safe_log
+from .viterbi import viterbi
 
 _NEVER = -1e6
 _CANDIDATES = 12  # of each beat
+_TYPICAL_MOVE = -2.5  # the log-probability of a move that is neither rewarded nor punished
+_CLEARLY_DIFFERENT = 0.25  # the share of beats on which two versions have different roots
+_PATIENCE = 3  # bars of one chord, after which it is a drone
+_LEAD_IN = 2.0  # what the move into a pinned chord counts for
 
 
 @dataclass(frozen=True)
@@ -21,8 +26,11 @@ class Weights:
     root: float = 0.0  # the log-probability of its root
     timing: float = 1.0  # the model's log-odds that the chord changes on this beat
     change: float = 0.0  # a bonus for any change
+    weak_beat: float = 1.5  # against a change on a weak beat
     transition: float = 0.3  # the log-probability of the move, counted in the training tunes
     colour: float = 0.2  # how much likelier the chord is here than in the tune as a whole
+    sevenths: float = 0.0  # for a chord of four or more notes
+    drone: float = 1.0  # against each beat of a chord that has gone on too long
     clash: float = 2.0  # for each beat of a long note that rubs against the chord
     cadence: float = 3.0  # for reaching the final tonic from a dominant
 
@@ -44,25 +52,8 @@ class Controls:
     seed: int | None = None
 
 
-def _viterbi(scores: Floats, moves: Floats, change: Floats, stay: Floats, ends: Floats) -> Integers:
-    """`ends` is added to `moves` over the last beats, for as many as it has rows."""
-    best, steps = scores[0], []
-    everyone = np.arange(scores.shape[1])
-    for beat in range(1, len(scores)):
-        left = len(scores) - beat
-        moved = best[:, None] + (moves + ends[-left] if left <= len(ends) else moves)
-        source = moved.argmax(0)
-        by_moving, by_staying = moved[source, everyone] + change[beat], best + stay[beat]
-        steps.append(np.where(by_staying >= by_moving, everyone, source))
-        best = np.maximum(by_staying, by_moving) + scores[beat]
-    path = [int(best.argmax())]
-    for step in reversed(steps):
-        path.append(int(step[path[-1]]))
-    return np.array(path[::-1])
-
-
 class Search:
-    """`transitions` is (shapes, chords): from each shape on C, the log-probability of each chord."""
+    """`transitions` is (shapes, chords): the log-probability of moving from a shape on C."""
 
     def __init__(
         self,
@@ -83,6 +74,8 @@ class Search:
         self.pinned = np.full(len(grid.times), -1)
         for pin in controls.pins:
             self.pinned[grid.span(pin.start, pin.end)] = pin.chord
+        self.entries = (np.diff(self.pinned, prepend=-1) != 0) & (self.pinned >= 0)
+        self.urge = 0.5 * max(controls.adventure, 0)  # a further bonus for each change
         self.tonic = grid.closing_tonic(table)
 
     def _scores(self) -> Floats:
@@ -92,10 +85,18 @@ class Search:
         # The floor keeps a chord that is nowhere likely from seeming special anywhere.
         usual = np.log(grid.usual(chords) + 0.002)
         colour = weights.colour + adventure * (0.85 - weights.colour if adventure > 0 else 0.6)
-        scores = safe_log(chords) + weights.root * safe_log(roots) - colour * usual
+        scores = (
+            safe_log(chords)
+            + weights.root * (1 - max(adventure, 0)) * safe_log(roots)
+            - colour * usual
+        )
+        scores += weights.sevenths * (self.table.intervals.sum(1) > 3)
         if adventure > 0:  # and the obvious root loses some of its lead
-            scores -= 1.5 * adventure * roots
+            scores -= 2.5 * adventure * roots
         scores = scores * grid.weights[:, None]
+        # The model did not know of a pin, so its word counts less on the two beats before one.
+        entries = np.append(self.entries, [False, False])
+        scores[entries[1:-1] | entries[2:]] /= 2
         scores -= weights.clash * (1 + max(adventure, 0)) * grid.held @ self.table.clashes.T
         home = self.table.at_rest & (self.table.roots == self.tonic)
         scores[-1, home] += 50
@@ -106,17 +107,37 @@ class Search:
         """The scores of changing and of staying on each beat."""
         grid, controls = self.grid, self.controls
         odds = safe_log(grid.changes) - safe_log(1 - grid.changes)
-        density = 3 * controls.density + max(controls.adventure, 0) * 0.5
-        change = self.weights.timing * odds + self.weights.change + density
+        change = self.weights.timing * odds + self.weights.change + self.urge
+        change = change - self.weights.weak_beat * ~grid.marks(2)
         stay = np.zeros_like(change)
         if controls.per_bar:
             marks = grid.marks(controls.per_bar)
             change = np.where(marks, self.weights.change, _NEVER)
             inner = marks & ~grid.downbeats & (grid.bars < grid.bars[grid.last_note])
             stay = np.where(inner & (self.pinned < 0), -1000.0, 0)
-        edges = np.diff(self.pinned, prepend=-1) != 0
-        entering = edges & (self.pinned >= 0)
-        return np.where(entering, np.maximum(change, 0), change), stay
+        return np.where(self.entries, np.maximum(change, 0), change), stay
+
+    def _boredom(self) -> tuple[Integers, Floats]:
+        """On each beat, the beat before which a chord still sounding is a drone, and its cost."""
+        since = np.searchsorted(self.grid.bars, self.grid.bars - _PATIENCE, side="right")
+        since[self.grid.bars - _PATIENCE < self.grid.bars[0]] = 0
+        return since, self.weights.drone * (self.pinned < 0) * (self.controls.density >= 0)
+
+    def _moves(self, chords: Integers) -> list[Floats]:
+        """For each beat, the score of moving from each of `chords` to each other."""
+        roots = chords % 12
+        moved = chords - roots + (roots - roots[:, None]) % 12
+        counted = self.transitions[chords[:, None] // 12, moved] - _TYPICAL_MOVE
+        never = _NEVER * np.eye(len(chords))
+        usual, into_pin = self.weights.transition * counted + never, _LEAD_IN * counted + never
+        moves = [into_pin if entry else usual for entry in self.entries]
+        if self.tonic is not None:
+            arrival = (self.table.roots == self.tonic) & self.table.at_rest
+            # A last chord that is not reached by a cadence pays; an extra cadence earns nothing.
+            abrupt = np.outer(~self.table.leading_to(self.tonic)[chords], arrival[chords])
+            for beat in range(1, self.grid.closing + 1):
+                moves[-beat] = moves[-beat] - self.weights.cadence * abrupt
+        return moves
 
     def _best(self, scores: Floats) -> Integers:
         fixed = self.pinned >= 0
@@ -124,20 +145,25 @@ class Search:
         scores[fixed] = 10 * _NEVER
         scores[fixed, self.pinned[fixed]] = 0
         top = np.argpartition(-scores[~fixed], _CANDIDATES - 1, axis=1)[:, :_CANDIDATES]
-        chords = np.union1d(top, self.pinned[fixed])
-        roots = chords % 12
-        moved = chords - roots + (roots - roots[:, None]) % 12
-        moves = self.weights.transition * (self.transitions[chords[:, None] // 12, moved] + 2.5)
-        np.fill_diagonal(moves, _NEVER)
-        ends = np.zeros((0, *moves.shape))
-        if self.tonic is not None:
-            arrival = (self.table.roots == self.tonic) & self.table.at_rest
-            # A last chord that is not reached by a cadence pays; an extra cadence earns nothing.
-            abrupt = np.outer(~self.table.leading_to(self.tonic)[chords], arrival[chords])
-            ends = np.broadcast_to(
-                -self.weights.cadence * abrupt, (self.grid.closing, *moves.shape)
+        chords: Integers = np.union1d(top, self.pinned[fixed])
+        return chords[
+            viterbi(scores[:, chords], self._moves(chords), *self._timing(), self._boredom())
+        ]
+
+    def _settle_density(self, scores: Floats) -> None:
+        """Find the urge to change that gives from half to twice the usual number of chords."""
+
+        def count() -> int:
+            return 1 + int(np.count_nonzero(np.diff(self._best(scores))))
+
+        density, weak = self.controls.density, 0.0
+        wanted, strong = count() * 2**density, 12.0 if density > 0 else -30.0
+        for _ in range(7):
+            self.urge = (weak + strong) / 2
+            weak, strong = (
+                (weak, self.urge) if (count() - wanted) * density >= 0 else (self.urge, strong)
             )
-        return chords[_viterbi(scores[:, chords], moves, *self._timing(), ends)]  # type: ignore[no-any-return]
+        self.urge = strong
 
     def _consistent(self, scores: Floats) -> Integers:
         """A second pass, in which a repeated phrase is drawn to the chords it had at first."""
@@ -152,18 +178,25 @@ class Search:
     def progressions(self) -> Iterator[Integers]:
         """The chord on each beat: first the best progression, then ever different ones."""
         grid, scores, seed = self.grid, self._scores(), self.controls.seed
+        if self.controls.density:
+            self._settle_density(scores)
         rng = np.random.default_rng(seed or 0)
-        beats, roots = np.arange(len(scores)), self.table.roots
+        roots, free = self.table.roots, self.pinned < 0
         from_last = np.arange(len(roots)) - roots + (roots - grid.last_pitch) % 12
-        used = np.zeros((len(scores), 12))
+        earlier: list[Integers] = []
         while True:
-            varied = scores - 1.2 * grid.weights[:, None] * np.sqrt(used[:, roots])
-            if seed is not None or used.any():
+            varied = scores
+            if seed is not None or earlier:  # the noise moves with the melody's key
                 noise = rng.gumbel(size=(grid.bars[-1] + 1, len(roots)))[:, from_last]
-                varied = varied + 0.5 * grid.weights[:, None] * noise[grid.bars[grid.twins]]
-            path = self._consistent(varied)
+                varied = scores + 0.5 * grid.weights[:, None] * noise[grid.bars[grid.twins]]
+            used = grid.weights[:, None] * np.sqrt(sum(old[:, None] == roots for old in earlier))
+            for aversion in (0.6, 1.0, 1.5, 2.2, 3.0, 4.0):
+                path = self._consistent(varied - aversion * used)
+                differing = ((path % 12 != old)[free].sum() for old in earlier)
+                if all(beats >= _CLEARLY_DIFFERENT * free.sum() for beats in differing):
+                    break
             yield path
-            used[beats, path % 12] += 1
+            earlier.append(path % 12)
 
     def alternatives(self, start: float, end: float, count: int) -> list[tuple[int, float]]:
         """The likeliest chords over a span, with their mean probabilities."""

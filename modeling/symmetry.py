@@ -25,7 +25,7 @@ def _orbits(turns: list[Tensor]) -> Tensor:
         for axis, turn in enumerate(turns):
             moved = moved.index_select(axis, turn)
         lowest = torch.minimum(lowest, moved)
-    return lowest.flatten().unique(return_inverse=True)[1]  # type: ignore[no-any-return]
+    return lowest.flatten().unique(return_inverse=True)[1]
 
 
 class KeySymmetry:

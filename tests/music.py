@@ -14,7 +14,12 @@ ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples/evening-ferry.musicxml"
 
 # Traditional melodies.
-TWINKLE = "X:1\nT:Twinkle\nM:4/4\nL:1/4\nK:C\nCCGG|AAG2|FFEE|DDC2|GGFF|EED2|GGFF|EED2|CCGG|AAG2|FFEE|DDC2|]"
+TWINKLE = """X:1
+T:Twinkle
+M:4/4
+L:1/4
+K:C
+CCGG|AAG2|FFEE|DDC2|GGFF|EED2|GGFF|EED2|CCGG|AAG2|FFEE|DDC2|]"""
 AULD_LANG_SYNE = """X:1
 T:Auld Lang Syne
 M:4/4

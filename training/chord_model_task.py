@@ -37,9 +37,10 @@ from lead_sheet.sheet import LeadSheet
 from modeling.features import IGNORE, Inputs, stack
 from modeling.symmetry import KeySymmetry
 from training.chart_texts import OTHER, Chart, Text
+from training.distillation import Ensemble, blend
 from training.packed_model import PackedLanguageModel, kinship
-from training.reharmonizing import reharmonized
 from training.recipe import Recipe, Stage
+from training.reharmonizing import reharmonized
 from training.sampling import Pool, draw_names
 
 
@@ -83,6 +84,10 @@ class ChordModelTask:
             self.symmetry = KeySymmetry(self.model, self.pitched, channels)
             self.symmetry.share(power=0.5)  # the root of the count keeps the initial variance
         self.pool = cache(self._pool)
+        models = [GPT2LMHeadModel.from_pretrained(folder) for folder in teachers]
+        if any(ChordModel(folder).ids != self.ids for folder in teachers):
+            raise InputError("a teacher differs from its student in its vocabulary")
+        self.ensemble = Ensemble([PackedLanguageModel(m, torch.eye(len(self.ids))) for m in models])
 
     def _load(self, name: str, split: str) -> list[LeadSheet]:
         return screened_charts(self.data, name, split, self.settings.keep_out)
@@ -147,10 +152,20 @@ class ChordModelTask:
                     yield self._row(text, 0 if self.symmetry else int(rng.integers(12)))
 
         batch = self._packed(texts(), stage.batch_size)
+        if stage.distillation:
+            self._distil(batch, stage.distillation, rng)
         # Hiding some of the context keeps the model from recognising a tune and reciting it.
         ids = batch["input_ids"]
         ids[(ids < self.pitched) & (rng.random(ids.shape) < stage.noise)] = self.ids[UNKNOWN]
         return batch
+
+    def _distil(self, batch: Inputs, share: float, rng: np.random.Generator) -> None:
+        """Teachers answer for every text as if it were a jazz section, real or not."""
+        ids, labels = batch["input_ids"], batch["labels"]
+        ids[ids == self.ids.get(OTHER)] = self.ids[START]
+        inputs = {"input_ids": ids, "position_ids": batch["position_ids"]}
+        taught = self.ensemble.probabilities(inputs, self.model.device, rng)["logits"]
+        batch["soft_labels"] = blend(taught, labels, np.float32(1 - share))
 
     def validation_batches(self, stage: Stage) -> Iterator[Inputs]:
         charts = (c for name in stage.validation for c in self.pool(name, "validation").items)

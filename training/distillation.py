@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import nn
 
-from modeling.features import Inputs
+from modeling.features import IGNORE, Inputs
+from modeling.melody import Floats, Integers
+
+
+def blend(taught: Floats, labels: Integers, trust: ArrayLike) -> Floats:
+    """The teachers' probabilities, with a share of `trust` given to the true label."""
+    truth, weight = labels[..., None] == np.arange(taught.shape[-1]), np.asarray(trust)[..., None]
+    counted = (labels != IGNORE)[..., None]
+    return np.asarray((weight * truth + (1 - weight) * taught) * counted, np.float32)
 
 
 class Ensemble:

@@ -19,10 +19,10 @@ from lead_sheet.errors import InputError
 from lead_sheet.sheet import LeadSheet
 from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.features import IGNORE, Inputs, cut, make_inputs, stack
-from modeling.melody import Floats, Integers, Melody, Slots, make_slots
+from modeling.melody import Integers, Melody, Slots, make_slots
 from modeling.modeling_harmonizer import HarmonizerModel, MelodyRestorer
 from modeling.noise import noisy_inputs, noisy_order
-from training.distillation import Ensemble
+from training.distillation import Ensemble, blend
 from training.recipe import Recipe, Stage
 from training.sampling import Pool, draw_names
 from training.spliced_melodies import Splicer, segments
@@ -175,17 +175,10 @@ class HarmonizerTask:
         real = (batch["style_labels"] != IGNORE) & ~restyled[:, None]
         inputs = {name: array for name, array in batch.items() if not name.endswith("labels")}
         taught = self.ensemble.probabilities(inputs, self.model.device, rng)
-
-        def blend(soft: Floats, hard: Integers) -> Floats:
-            truth = hard[..., None] == np.arange(soft.shape[-1])
-            weight = (real * (1 - share))[..., None]
-            return ((weight * truth + (1 - weight) * soft) * (hard != IGNORE)[..., None]).astype(
-                "f"
-            )
-
+        trust = real * (1 - share)
         return batch | {
-            "soft_labels": blend(taught["logits"], batch["labels"]),
-            "change_labels": blend(taught["change_logits"], batch["change_labels"]),
+            "soft_labels": blend(taught["logits"], batch["labels"], trust),
+            "change_labels": blend(taught["change_logits"], batch["change_labels"], trust),
         }
 
     def validation_batches(self, stage: Stage) -> Iterator[Inputs]:

@@ -12,7 +12,7 @@ from training.recipe import Stage
 
 def make_optimizers(module: nn.Module, stage: Stage) -> list[Optimizer]:
     """Muon, where asked for, takes the hidden matrices; embeddings and heads stay with AdamW."""
-    hidden, outer, vectors = [], [], []
+    hidden, outer, vectors = (list[nn.Parameter]() for _ in range(3))
     for name, weight in module.named_parameters():
         is_outer = any(word in name for word in ("embeddings", "head", "wte", "wpe"))
         if weight.dim() < 2:

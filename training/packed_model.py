@@ -41,7 +41,12 @@ class PackedLanguageModel(nn.Module):
         self.register_buffer("mixing", mixing, persistent=False)
 
     def forward(
-        self, input_ids: Tensor, position_ids: Tensor, labels: Tensor, num_items_in_batch: Tensor
+        self,
+        input_ids: Tensor,
+        position_ids: Tensor,
+        labels: Tensor | None = None,
+        soft_labels: Tensor | None = None,
+        num_items_in_batch: Tensor | int = 1,
     ) -> CausalLMOutput:
         text = (position_ids == 0).cumsum(1)
         table = (self.mixing @ self.model.transformer.wte.weight).float()
@@ -51,8 +56,11 @@ class PackedLanguageModel(nn.Module):
             attention_mask=-1e9 * ~(text[:, None, :, None] == text[:, None, None, :]).tril(),
             use_cache=False,
         ).last_hidden_state
-        logits = nn.functional.linear(states, table).flatten(0, 1).float()
+        logits = nn.functional.linear(states, table).float()
+        if labels is None:
+            return CausalLMOutput(None, logits)
         if not self.training:  # as in the protocol, the chance that the text ends is not counted
-            logits[:, self.model.config.eos_token_id] = -1e9
-        loss = nn.functional.cross_entropy(logits, labels.flatten(), reduction="sum")
+            logits[..., self.model.config.eos_token_id] = -1e9
+        wanted = (labels if soft_labels is None else soft_labels).flatten(0, 1)
+        loss = nn.functional.cross_entropy(logits.flatten(0, 1), wanted, reduction="sum")
         return CausalLMOutput(loss / num_items_in_batch)

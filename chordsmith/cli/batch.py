@@ -53,7 +53,7 @@ class Batch:
                 with self.reporting(None):
                     if isinstance(tune, InputError):
                         raise tune
-                    label = ": ".join(filter(None, [path and str(path), not alone and tune.title]))
+                    label = ": ".join(filter(None, [str(path or ""), "" if alone else tune.title]))
                     stem = path.stem if path and alone else _stem(tune.title)
                     self.jobs.append(Job(tune, label or None, stem))
 

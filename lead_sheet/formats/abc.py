@@ -43,8 +43,8 @@ def _read_tune(
     read = []
     for voice_lines in music.values():
         read.append(Voice(parse_chord))
-        for name in sorted(header.keys() & set("KLM"), reverse=True):
-            read[-1].set_field(name, header[name])
+        for letter in sorted(header.keys() & set("KLM"), reverse=True):
+            read[-1].set_field(letter, header[letter])
         read[-1].read(" ".join(voice_lines))
     sheets = [voice.sheet() for voice in read]
     ranks = [(bool(sheet.notes), 0.0) for sheet in sheets]

@@ -77,8 +77,8 @@ def read_performance(data: bytes) -> Performance:
 def quantize(played: Iterable[Played]) -> tuple[Note, ...]:
     """One line on a grid: each beat takes eighths, sixteenths or triplets, whichever fits."""
     beats: dict[int, list[Played]] = defaultdict(list)
-    for note in played:
-        beats[floor(note[0] + 0.1)].append(note)
+    for key_press in played:
+        beats[floor(key_press[0] + 0.1)].append(key_press)
     notes = []
     for beat, group in beats.items():
         # Finer grids always fit better, so each pays a price for every note.

@@ -142,7 +142,8 @@ def test_a_damaged_checkpoint(run, tmp_path, damaged):
 
 
 def test_convert_imports_no_model_library():
-    code = "import sys; from chordsmith.cli.main import main; main(['convert', 'C G']); print(*sys.modules)"
+    code = "import sys; from chordsmith.cli.main import main; main(['convert', 'C G'])"
+    code += "; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()

@@ -132,10 +132,8 @@ def test_vocabulary(melody):
 
 
 def test_only_the_chords_that_the_player_knows():
-    sheet = harmonize(AULD_LANG_SYNE, vocabulary="F, A#, Cadd9#11")
-    assert set(names(sheet).split()) == {"F", "A#", "Cadd9#11"} - {"Cadd9#11"} | {
-        str(read("Cadd9#11").chords[0].chord)
-    }
+    sheet = harmonize(AULD_LANG_SYNE, vocabulary="F, A#, C9#11")
+    assert set(names(sheet).split()) == {"F", "A#", "C9#11"}
 
 
 def test_a_pin_is_kept_and_led_into():

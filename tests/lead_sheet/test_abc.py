@@ -54,7 +54,8 @@ def test_annotations_are_not_chords():
 
 def test_many_tunes_and_voices():
     first, second = read_all(
-        "L:1/4\n\nX:1\nT:One\nK:C\nC % D\nw: a b\n\nA note.\nX:2\nT:Two\nK:G\nV:1\nF\nV:2\nD\nV:1\nG"
+        "L:1/4\n\nX:1\nT:One\nK:C\nC % D\nw: a b\n\nA note.\n"
+        "X:2\nT:Two\nK:G\nV:1\nF\nV:2\nD\nV:1\nG"
     )
     assert (first.title, timeline(first)) == ("One", [(0, 1, 60)])
     assert (second.title, pitches(second)) == ("Two", [66, 67])

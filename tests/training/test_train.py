@@ -55,7 +55,8 @@ CHORD_MODEL = {
 }
 # Runs train.py as on a machine that has only what training needs.
 WITHOUT_EXTRAS = (
-    "import runpy, sys; sys.modules.update(dict.fromkeys(['music21', 'evaluate', 'bs4', 'mido', 'datasets']));"
+    "import runpy, sys;"
+    "sys.modules.update(dict.fromkeys(['music21', 'evaluate', 'bs4', 'mido', 'datasets']));"
     "runpy.run_path('train.py', run_name='__main__')"
 )
 
