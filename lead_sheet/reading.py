@@ -38,14 +38,15 @@ def path_of(source: Source) -> Path | None:
     return Path(source) if named or os.path.isfile(source) or os.path.isdir(source) else None
 
 
-def tunes_in_text(text: str, part: Part = None) -> Tunes:
+def tunes_in_text(text: str, part: Part = None, is_abc: bool = False) -> Tunes:
     """The tunes in typed or pasted text, which is never taken for a path."""
     check_limit(len(text), MAX_FILE_BYTES, "characters")
     if "\0" in text:
         raise InputError(f"not a format that can be read; those are {', '.join(SUFFIXES)}")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if LINK.search(text):
         yield from read_ireal(text)
-    elif _ABC_KEY.search(text):
+    elif is_abc or _ABC_KEY.search(text):
         yield from read_abc(text, part)
     elif re.match(r"\s*<(?:!|html)", text, re.IGNORECASE):
         raise InputError("this page holds no iReal Pro link")
@@ -66,10 +67,8 @@ def tunes_in_file(data: bytes, name: str, part: Part = None) -> Tunes:
         tunes = iter([read_midi(data, part)])
     elif suffix in _MUSICXML or b"<score-" in data[:1000]:
         tunes = iter([read_musicxml(data, part)])
-    elif suffix == ".abc":
-        tunes = read_abc(decode(data), part)
     else:
-        tunes = tunes_in_text(decode(data), part)
+        tunes = tunes_in_text(decode(data), part, is_abc=suffix == ".abc")
     for tune in tunes:
         if isinstance(tune, LeadSheet) and not tune.title:
             tune = replace(tune, title=Path(name).stem.replace("_", " "))

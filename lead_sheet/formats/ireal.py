@@ -78,7 +78,7 @@ def read_ireal(text: str) -> Iterator[LeadSheet | InputError]:
     if "<" not in text and " " not in text.strip():
         text = LINK.sub(r"\n\g<0>", "".join(text.split()))  # mail programs wrap long links
     for match in _LINKS.finditer(text):
-        for fields in _songs(html.unescape(match[2]) if match[2] else match[3].rstrip("\r")):
+        for fields in _songs(html.unescape(match[2]) if match[2] else match[3]):
             try:
                 with located(repr(fields[0][:80])):
                     yield _read_song(fields)

@@ -52,6 +52,12 @@ def test_annotations_are_not_chords():
         tune('"Cmj7x" C')
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\n\n"])
+def test_line_ends(tmp_path, line_end):
+    (tmp_path / "a.abc").write_bytes("X:1\nK:G\nF\nX:2\nK:C\nF|".replace("\n", line_end).encode())
+    assert [pitches(sheet) for sheet in read_all(tmp_path / "a.abc")] == [[66], [65]]
+
+
 def test_many_tunes_and_voices():
     first, second = read_all(
         "L:1/4\n\nX:1\nT:One\nK:C\nC % D\nw: a b\n\nA note.\n"
