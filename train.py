@@ -14,19 +14,21 @@ from accelerate import Accelerator, PartialState
 from accelerate.utils import DistributedDataParallelKwargs
 from tqdm.auto import tqdm
 
-from lead_sheet.errors import InputError
+from lead_sheet.errors import InputError, located
 from lead_sheet.storage import staged
 from modeling.features import IGNORE, Inputs
 from training.chord_model_task import ChordModelTask
 from training.harmonizer_task import HarmonizerTask
 from training.optimizers import Average, learning_rate, make_optimizers
 from training.recipe import Recipe, Stage, describe_recipes, load_recipe, recipe_path
-from training.state import State
+from training.state import State, whole_weights
 from training.task import Task
+from training.thesis_task import ThesisTask
 
 TASKS: dict[str, Callable[[Recipe, Path, list[Path]], Task]] = {
     "harmonizer": HarmonizerTask,
     "chord-model": ChordModelTask,
+    "thesis": ThesisTask,
 }
 
 
@@ -35,18 +37,22 @@ def tensors(batch: Inputs, rows: slice, device: torch.device) -> dict[str, torch
 
 
 @torch.no_grad()
-def validate(accelerator: Accelerator, task: Task, stage: Stage, module: torch.nn.Module) -> float:
-    """The mean loss of a label. Each batch goes to one process, so none counts twice."""
-    totals = torch.zeros(2, device=accelerator.device)
+def validate(
+    accelerator: Accelerator, task: Task, stage: Stage, module: torch.nn.Module
+) -> float | None:
+    """The mean loss of a label, or None if there are no validation tunes."""
+    totals, batches = torch.zeros(2, device=accelerator.device), [*task.validation_batches(stage)]
     module.eval()
-    for index, batch in enumerate(task.validation_batches(stage)):
-        if index % accelerator.num_processes == accelerator.process_index:
-            inputs = tensors(batch, slice(None), accelerator.device)
-            totals[0] += module(**inputs, num_items_in_batch=totals.new_ones(())).loss
-            totals[1] += (inputs["labels"] != IGNORE).sum()
+    for first in range(0, len(batches), accelerator.num_processes):
+        # FSDP needs every process to run, so one with no batch left runs one and drops the result.
+        index = first + accelerator.process_index
+        inputs = tensors(batches[index % len(batches)], slice(None), accelerator.device)
+        loss = module(**inputs, num_items_in_batch=totals.new_ones(())).loss
+        if index < len(batches):
+            totals += torch.stack([loss, (inputs["labels"] != IGNORE).sum()])
     module.train()
     loss, labels = accelerator.reduce(totals, "sum").tolist()
-    return float(loss / max(labels, 1))
+    return float(loss / labels) if labels else None
 
 
 def run_stage(
@@ -58,18 +64,17 @@ def run_stage(
     if stage.batch_size < pieces:
         raise InputError(f"a batch_size of {stage.batch_size} cannot be cut into {pieces} pieces")
     torch.manual_seed(recipe.seed + state.stage)
-    module = task.module(stage).train()
+    module = original = task.module(stage).train()
+    if accelerator.is_fsdp2:  # it shards in place, and the next stage needs the whole model
+        if stage.averaging or stage.optimizer != "adamw" or recipe.settings.get("pitched_channels"):
+            raise InputError("FSDP goes with adamw, no averaging and no pitched_channels")
+        module = deepcopy(original)
     prepared, *optimizers = accelerator.prepare(module, *make_optimizers(module, stage))
     average = Average(module, stage.averaging)
     if state.step:
-        module.load_state_dict(state.module)
-        for weight, saved in zip(average.weights, state.average, strict=True):
-            weight.copy_(saved)
-        for optimizer, settings in zip(optimizers, state.optimizers, strict=True):
-            optimizer.load_state_dict(settings)
+        state.restore(module, optimizers, average)
 
-    name = f"{state.stage + 1}-{stage.objective}"
-    quiet = not accelerator.is_main_process
+    name, quiet = f"{state.stage + 1}-{stage.objective}", not accelerator.is_main_process
     progress = tqdm(desc=name, initial=state.step, total=stage.steps, disable=quiet, mininterval=2)
     losses = []
     while state.step < stage.steps and state.misses < stage.patience:
@@ -97,29 +102,30 @@ def run_stage(
         progress.update()
 
         if state.step % stage.validate_every == 0 or state.step == stage.steps:
+            trained, losses = float(accelerator.reduce(torch.stack(losses).mean(), "mean")), []
+            if not np.isfinite(trained):
+                raise InputError("the loss is not a number; lower the learning_rate")
             with average.applied():
                 held_out = validate(accelerator, task, stage, module)
                 state.misses += 1
-                if held_out < state.best_loss:
-                    state.best_loss, state.misses = held_out, 0
-                    state.best = deepcopy(module.state_dict())
-            if not state.best:
-                raise InputError("the loss is not a number; lower the learning_rate")
-            trained, losses = float(torch.stack(losses).mean()), []
-            accelerator.log({f"{name}/train": trained, f"{name}/validation": held_out}, state.step)
+                if held_out is None or held_out < state.best_loss:
+                    state.best_loss, state.misses = held_out or np.inf, 0
+                    state.best = whole_weights(module)
+            figures = {"train": trained} | ({} if held_out is None else {"val": held_out})
+            accelerator.log({f"{name}/{side}": loss for side, loss in figures.items()}, state.step)
+            state.history.append({"stage": name, "step": state.step, **figures})
+            state.capture(module, optimizers, average)
             if accelerator.is_main_process:
-                progress.write(f"{name} step {state.step}: train {trained:.4f}, val {held_out:.4f}")
-                state.model, state.module = task.model.state_dict(), module.state_dict()
-                state.average = average.weights
-                state.optimizers = [optimizer.state_dict() for optimizer in optimizers]
                 state.save(path)
+                shown = ", ".join(f"{side} {loss:.4f}" for side, loss in figures.items())
+                progress.write(f"{name} step {state.step}: {shown}")
     progress.close()
-    module.load_state_dict(state.best)
+    original.load_state_dict(state.best)
     accelerator.free_memory()
 
 
-def train(source: Path, data: Path, output: Path, tracker: str) -> None:
-    recipe, path = load_recipe(source), output / "state.pt"
+def train(source: Path, output: Path, args: argparse.Namespace) -> None:
+    recipe, path = load_recipe(source).adjusted(args.seed, args.steps), output / "state.pt"
     if recipe.task not in TASKS:
         raise InputError(f"{source}: no task {recipe.task!r}; there are {', '.join(TASKS)}")
     if (output / "checkpoint").exists() and not path.exists():
@@ -128,12 +134,16 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
     teachers = [output / Path(name).stem / "checkpoint" for name in recipe.teachers]
     for name, teacher in zip(recipe.teachers, teachers, strict=True):
         if not teacher.exists():
-            train(recipe_path(name), data, teacher.parent, tracker)
-    accelerator = Accelerator(
-        log_with=tracker,
-        project_dir=str(output),
-        kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
-    )
+            train(recipe_path(name), teacher.parent, args)
+
+    ddp = DistributedDataParallelKwargs(broadcast_buffers=False)
+    accelerator = Accelerator(log_with=args.tracker, project_dir=output, kwargs_handlers=[ddp])
+    data = output / "data" if args.tunes else args.data
+    if args.tunes and accelerator.is_main_process:
+        from datasets_scripts.build import build, describe  # prepared data needs no `datasets`
+
+        print(describe(data / "folder", build("folder", data, args.tunes)))
+    accelerator.wait_for_everyone()
     torch.manual_seed(recipe.seed)
     try:
         task = TASKS[recipe.task](recipe, data, teachers)
@@ -149,37 +159,45 @@ def train(source: Path, data: Path, output: Path, tracker: str) -> None:
 
     while state.stage < len(recipe.stages):
         run_stage(accelerator, task, recipe, state, path)
-        state = State(state.recipe, state.stage + 1, model=task.model.state_dict())
+        state = State(state.recipe, state.history, state.stage + 1, whole_weights(task.model))
         if accelerator.is_main_process:
             state.save(path)
 
     if accelerator.is_main_process:
-        with staged(output / "checkpoint") as folder:
+        with located(output), staged(output / "checkpoint") as folder:
             task.save(folder)
             shutil.copy(source, folder / "recipe.yaml")
+            state.write_history(folder / "training.json", size)
         print(f"Saved {output / 'checkpoint'}")
-    for tracker_in_use in accelerator.trackers:
-        tracker_in_use.finish()
+    for tracker in accelerator.trackers:
+        tracker.finish()
     accelerator.wait_for_everyone()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipe", nargs="?", help="a recipe's name, or a YAML file")
-    parser.add_argument("--data", type=Path, default=Path("data"), help="the built datasets")
-    parser.add_argument("--output", type=Path, help="default: runs/RECIPE; a stopped run goes on")
-    parser.add_argument("--tracker", default="tensorboard", help="any that Accelerate supports")
+    add = parser.add_argument
+    add("recipe", nargs="?", help="a recipe's name, or a YAML file")
+    add("--data", type=Path, default=Path("data"), help="the built datasets (default: data)")
+    add("--tunes", type=Path, help="your own lead sheets, for a fine-tune recipe")
+    add("--output", type=Path, help="default: runs/RECIPE; a stopped run goes on from there")
+    add("--seed", type=int, help="in place of the recipe's")
+    add("--steps", type=int, help="at most this many in each stage, to try a recipe out")
+    add("--tracker", default="tensorboard", help="any that Accelerate supports")
     args = parser.parse_args()
     if args.recipe is None:
         print(describe_recipes())
         return 0
     try:
         source = recipe_path(args.recipe)
-        train(source, args.data, args.output or Path("runs", source.stem), args.tracker)
+        train(source, args.output or Path("runs", source.stem), args)
         PartialState().destroy_process_group()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("stopped; the same command goes on from the last validation", file=sys.stderr)
+        return 130
     return 0
 
 

@@ -66,7 +66,7 @@ class Checkpoint:
 
         with located(self.folder):
             if self.config["model_type"] == HARMONIZER:
-                return torch_runtime.harmonizer_forward(self.folder)
+                return torch_runtime.harmonizer_forward(self.folder, self.config["backbone"])
             return torch_runtime.chord_model_forward(self.folder)
 
 

@@ -10,7 +10,7 @@ from transformers.utils import logging
 
 from lead_sheet.errors import InputError
 from modeling.features import Forward, Inputs
-from modeling.modeling_harmonizer import HarmonizerModel
+from modeling.modeling_baselines import model_class
 
 
 def _load(kind: Any, folder: Path) -> Any:
@@ -28,8 +28,8 @@ def _load(kind: Any, folder: Path) -> Any:
     return model
 
 
-def harmonizer_forward(folder: Path) -> Forward:
-    model = _load(HarmonizerModel, folder)
+def harmonizer_forward(folder: Path, backbone: str) -> Forward:
+    model = _load(model_class(backbone), folder)
 
     @torch.inference_mode()
     def forward(inputs: Inputs) -> Inputs:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from datasets_scripts.build import build
+from datasets_scripts.build import build, describe
 from datasets_scripts.corpora import BUILDERS
 from datasets_scripts.store import is_built
 from lead_sheet.errors import InputError
@@ -42,13 +42,7 @@ def main(argv: list[str] | None = None) -> int:
             print(f"error: {error}", file=sys.stderr)
             status = 1
             continue
-        counts = ", ".join(f"{count} {split}" for split, count in report["tunes"].items())
-        removed = [f"{tune['title']} (repeats {tune['repeats']})" for tune in report["removed"]]
-        left_out = {"unreadable": report["unreadable"], "removed": removed}
-        totals = ", ".join(f"{len(tunes)} {fate}" for fate, tunes in left_out.items())
-        print(f"{args.data / name}: {counts}; {totals}")
-        for fate, tunes in left_out.items():
-            print(*(f"  {fate}: {tune}\n" for tune in tunes), sep="", end="")
+        print(describe(args.data / name, report))
     return status
 
 

@@ -64,3 +64,13 @@ def build(corpus: str, data: Path, source: Path | None = None, name: str = "") -
         (folder / "README.md").write_text(_card(name, first, folder), encoding="utf-8")
         (folder / REPORT).write_text(json.dumps(report, indent=1), encoding="utf-8")
     return report
+
+
+def describe(folder: Path, report: dict[str, Any]) -> str:
+    """The counts, and every tune that was left out."""
+    counts = ", ".join(f"{count} {split}" for split, count in report["tunes"].items())
+    removed = [f"{tune['title']} (repeats {tune['repeats']})" for tune in report["removed"]]
+    left_out = {"unreadable": report["unreadable"], "removed": removed}
+    totals = ", ".join(f"{len(tunes)} {fate}" for fate, tunes in left_out.items())
+    lines = (f"  {fate}: {tune}" for fate, tunes in left_out.items() for tune in tunes)
+    return "\n".join([f"{folder}: {counts}; {totals}", *lines])

@@ -1,6 +1,7 @@
 """Next-chord prediction on the sections of Jazz 1460, in the thesis's 72 chords."""
 
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from chord_tokenizer.vocabulary import ChordVocabulary, Shape
 from chordsmith.chord_model import ChordModel, load_chord_model
+from datasets_scripts.split import SPLITS
 from datasets_scripts.store import JAZZ, load_sheets
 from evaluate_suite.baselines import NGram
 from evaluate_suite.intervals import Figure, pooled_mean
@@ -26,6 +28,21 @@ def tunes(data: Path, split: str, beats: bool = False) -> list[Sections]:
     found = (view(sheet) for sheet in load_sheets(data, f"ireal/{JAZZ}", split))
     sections = ([chords for _, chords in tune if len(chords) > 1] for tune in found)
     return [tune for tune in sections if tune]
+
+
+def thesis_split(data: Path, beats: bool, shuffled: bool) -> dict[str, list[Sections]]:
+    """The thesis's data: split by tune and then transposed, or transposed and then shuffled."""
+    rng, sides = np.random.default_rng(0), {split: list[Sections]() for split in SPLITS}
+    for split in SPLITS:
+        for tune in tunes(data, split, beats):
+            copies: dict[str, Sections] = {}
+            for chords, step in product(tune, range(12 if shuffled or split == "train" else 1)):
+                side = SPLITS[rng.choice(3, p=[0.8, 0.1, 0.1])] if shuffled else split
+                moved = [THE_72.chords[n - n % 12 + (n + step) % 12] for n in _numbers(chords)]
+                copies.setdefault(side, []).append(moved)
+            for side, sections in copies.items():
+                sides[side].append(sections)
+    return sides
 
 
 def _numbers(chords: Sequence[Chord]) -> list[int]:

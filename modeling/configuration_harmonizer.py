@@ -10,6 +10,7 @@ class HarmonizerConfig(EncoderDecoderConfig):
     Args:
         shapes: for each kind of chord, its bass and then its tones, in semitones above the root.
             Chord number `12 * shape + root` is token of the same id in the chord tokenizer.
+        backbone: "seq2seq", or for a baseline "blstm", "bert" or "gpt2".
         beats: the known places in the bar, in quarter notes from 1.
         styles: names of the styles; style id 0 is "not given", and id 1 the first name.
         style_prior: a weight for each style when one is picked from the melody.
@@ -26,6 +27,7 @@ class HarmonizerConfig(EncoderDecoderConfig):
     model_type = "chordsmith-harmonizer"
 
     format_version: int = 1
+    backbone: str = "seq2seq"
     shapes: list[list[int]] | None = None
     beats: list[float] | None = None
     styles: list[str] | None = None
@@ -38,6 +40,12 @@ class HarmonizerConfig(EncoderDecoderConfig):
     search: dict[str, dict[str, float]] | None = None
     tie_word_embeddings: bool = False
 
+    @property
+    def transitions_shape(self) -> tuple[int, int, int]:
+        """For each style id, from each shape on C to each chord."""
+        shapes = len(self.shapes or ())
+        return len(self.styles or ()) + 1, shapes, 12 * shapes
+
     @classmethod
     def from_sizes(
         cls,
@@ -45,7 +53,7 @@ class HarmonizerConfig(EncoderDecoderConfig):
         intermediate_size: int,
         heads: int,
         encoder_layers: int,
-        decoder_layers: int,
+        decoder_layers: int = 0,
         dropout: float = 0.1,
         attention_dropout: float = 0.1,
         **settings: Any,

@@ -29,12 +29,12 @@ class HarmonizerOutput(ModelOutput):
     style_logits: Tensor | None = None  # (batch, slots, styles)
 
 
-def _summed(logits: Tensor, labels: Tensor) -> Tensor:
+def summed_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """`labels` are ids, or a probability for each id."""
     return cross_entropy(logits.flatten(0, 1).float(), labels.flatten(0, 1), reduction="sum")
 
 
-def _stack(config: Any, learned_positions: bool) -> BertModel:
+def bert_stack(config: Any, learned_positions: bool) -> BertModel:
     """A BERT stack without the embeddings that nothing would use, which would break DDP."""
     model = BertModel(config, add_pooling_layer=False)
     model.embeddings.word_embeddings = None
@@ -75,7 +75,9 @@ class HarmonizerModel(EncoderDecoderModel):
 
     def __init__(self, config: HarmonizerConfig) -> None:
         learned = config.attention_spans is None
-        super().__init__(config, _stack(config.encoder, learned), _stack(config.decoder, learned))
+        super().__init__(
+            config, bert_stack(config.encoder, learned), bert_stack(config.decoder, learned)
+        )
         width, styles = self.encoder.config.hidden_size, len(config.styles or ())
         self.embeddings = MelodyEmbeddings(config, width)
         self.chord_head = ChordHead(config, width)
@@ -88,8 +90,7 @@ class HarmonizerModel(EncoderDecoderModel):
             if isinstance(dropout := getattr(module, "dropout", None), nn.Dropout):
                 module.dropout = SharedDropout(dropout.p)
         # Log-probability of moving from a shape on C to each chord; counted, not learned.
-        shapes = len(config.shapes or ())
-        self.register_buffer("transitions", torch.zeros(styles + 1, shapes, 12 * shapes))
+        self.register_buffer("transitions", torch.zeros(config.transitions_shape))
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -136,11 +137,11 @@ class HarmonizerModel(EncoderDecoderModel):
         styles = self.style_head(encoded.mean(1)) if self.style_head else None
         loss = None
         if labels is not None:
-            loss = _summed(logits, labels if soft_labels is None else soft_labels)
+            loss = summed_loss(logits, labels if soft_labels is None else soft_labels)
             if changes is not None and change_labels is not None:
-                loss = loss + _summed(changes, change_labels)
+                loss = loss + summed_loss(changes, change_labels)
             if styles is not None and style_labels is not None:
-                loss = loss + 0.1 * _summed(styles, style_labels)
+                loss = loss + 0.1 * summed_loss(styles, style_labels)
             items = (labels != IGNORE).sum() if num_items_in_batch is None else num_items_in_batch
             loss = loss / items
         return HarmonizerOutput(loss, logits, changes, styles)
@@ -148,6 +149,8 @@ class HarmonizerModel(EncoderDecoderModel):
 
 class MelodyRestorer(nn.Module):
     """A harmonizer's own embeddings and encoder, under heads that restore pitch and beat."""
+
+    _no_split_modules = ["BertLayer"]  # what FSDP shards as one
 
     def __init__(self, harmonizer: HarmonizerModel) -> None:
         super().__init__()
@@ -175,5 +178,5 @@ class MelodyRestorer(nn.Module):
         if self.config.symmetric:
             labels = torch.where(labels == IGNORE, labels, pitch_classes(labels))
         logits = self.pitch_head(encoded)
-        loss = _summed(logits, labels) + _summed(self.beat_head(encoded), beat_labels)
+        loss = summed_loss(logits, labels) + summed_loss(self.beat_head(encoded), beat_labels)
         return HarmonizerOutput(loss / num_items_in_batch, logits)

@@ -28,6 +28,7 @@ from chord_tokenizer.progression import (
 )
 from chord_tokenizer.styles import STYLES
 from chord_tokenizer.vocabulary import ChordVocabulary, Shape, common_shapes
+from chordsmith.checkpoint import CHORD_MODEL, Checkpoint, locate
 from chordsmith.chord_model import ChordModel
 from chordsmith.surprise import reference_quantiles
 from datasets_scripts.store import JAZZ, is_built, load_sheets, screened_charts
@@ -60,34 +61,41 @@ class ChordModelTask:
         view = self.settings.view
         names = dict.fromkeys(name for stage in recipe.stages for name in stage.data)
         self.sheets = {name: self._load(name, "train") for name in names}
-        sheets = [sheet for found in self.sheets.values() for sheet in found]
-        used = ([Shape(c.chord.quality) for c in sheet.chords if c.chord] for sheet in sheets)
-        shapes = [*map(Shape, FAMILIES)]
-        self.composers: list[str] = []
-        tags = [OTHER]
-        if view == "chart":
-            shapes = list(dict.fromkeys(common_shapes(used, self.settings.min_tunes) + shapes))
-            # Other corpora spell names in many ways, so the first dataset decides.
-            counts = Counter(s.composer for s in self.sheets[next(iter(names))] if s.composer)
-            self.composers = [name for name, _ in counts.most_common(self.settings.composers)]
-            tags = list(
-                dict.fromkeys([*map(style_word, STYLES), *map(composer_word, self.composers)])
-            )
-        self.encoder = ProgressionEncoder(ChordVocabulary(shapes), view)
-        self.words = progression_words(self.encoder.vocabulary, view, tags)
+        base = Checkpoint.open(locate(recipe.base), CHORD_MODEL) if recipe.base else None
+        if base and base.config["chordsmith"]["view"] != view:
+            raise InputError(f"{recipe.base} does not read the view {view!r}")
+        self.composers = self._best_represented()
+        self.words = base.tokens if base else self._new_words()
+        self.encoder = ProgressionEncoder(ChordVocabulary.from_tokens(self.words), view)
         self.ids = {word: index for index, word in enumerate(self.words)}
-        self.pitched = 12 * len(shapes) + (len(BASSES + KEYS) if view == "chart" else 0)
-        self.model = self._new_model(recipe)
+        self.pitched = len(self.encoder.vocabulary) + (len(BASSES + KEYS) if view == "chart" else 0)
+        self.model = (
+            GPT2LMHeadModel.from_pretrained(base.folder) if base else self._new_model(recipe)
+        )
         self.kinship = kinship(self.encoder.vocabulary, len(self.words), self.settings.kinship)
         self.symmetry = None
         if channels := self.settings.pitched_channels:
             self.symmetry = KeySymmetry(self.model, self.pitched, channels)
-            self.symmetry.share(power=0.5)  # the root of the count keeps the initial variance
+            self.symmetry.share(power=1 if base else 0.5)  # 0.5 keeps a random start's variance
         self.pool = cache(self._pool)
         models = [GPT2LMHeadModel.from_pretrained(folder) for folder in teachers]
         if any(ChordModel(folder).ids != self.ids for folder in teachers):
             raise InputError("a teacher differs from its student in its vocabulary")
         self.ensemble = Ensemble([PackedLanguageModel(m, torch.eye(len(self.ids))) for m in models])
+
+    def _best_represented(self) -> list[str]:
+        """Other corpora spell names in many ways, so the first dataset decides."""
+        counts = Counter(s.composer for s in next(iter(self.sheets.values())) if s.composer)
+        return [name for name, _ in counts.most_common(self.settings.composers)]
+
+    def _new_words(self) -> list[str]:
+        shapes, tags = [*map(Shape, FAMILIES)], [OTHER]
+        if self.settings.view == "chart":
+            sheets = (sheet for found in self.sheets.values() for sheet in found)
+            used = ([Shape(c.chord.quality) for c in sheet.chords if c.chord] for sheet in sheets)
+            shapes = list(dict.fromkeys(common_shapes(used, self.settings.min_tunes) + shapes))
+            tags = [*map(style_word, STYLES), *dict.fromkeys(map(composer_word, self.composers))]
+        return progression_words(ChordVocabulary(shapes), self.settings.view, tags)
 
     def _load(self, name: str, split: str) -> list[LeadSheet]:
         return screened_charts(self.data, name, split, self.settings.keep_out)
@@ -116,7 +124,7 @@ class ChordModelTask:
         charts = [chart for chart in charts if chart.sections]
         return Pool(charts, [len(chart.sheet.chords) for chart in charts], f"{name} ({split})")
 
-    def _row(self, text: Text, semitones: int = 0) -> Inputs:
+    def row(self, text: Text, semitones: int = 0) -> Inputs:
         words = (text.header + text.body)[: self.model.config.n_positions + 1]
         ids = np.array([self.ids.get(word, self.ids[UNKNOWN]) for word in words])
         ids = np.where(ids < self.pitched, ids - ids % 12 + (ids + semitones) % 12, ids)
@@ -142,14 +150,21 @@ class ChordModelTask:
             raise InputError(f"no objective {stage.objective!r}; a chord model's is predict")
         return PackedLanguageModel(self.model, self.kinship)
 
+    def draw(self, name: str, stage: Stage, rng: np.random.Generator) -> Inputs:
+        text = self.pool(name, "train").draw(rng).draw(rng)
+        if rng.random() < stage.reharmonized:
+            text = Text([OTHER], reharmonized(text.body, rng))
+        return self.row(text, 0 if self.symmetry else int(rng.integers(12)))
+
+    def validation_texts(self, stage: Stage) -> Iterable[Text]:
+        charts = (c for name in stage.validation for c in self.pool(name, "validation").items)
+        return (text for chart in charts for text in chart.validation_texts())
+
     def batch(self, stage: Stage, rng: np.random.Generator) -> Inputs:
         def texts() -> Iterator[Inputs]:
             while True:
                 for name in draw_names(stage, rng, 64):
-                    text = self.pool(name, "train").draw(rng).draw(rng)
-                    if rng.random() < stage.reharmonized:
-                        text = Text([OTHER], reharmonized(text.body, rng))
-                    yield self._row(text, 0 if self.symmetry else int(rng.integers(12)))
+                    yield self.draw(name, stage, rng)
 
         batch = self._packed(texts(), stage.batch_size)
         if stage.distillation:
@@ -168,8 +183,7 @@ class ChordModelTask:
         batch["soft_labels"] = blend(taught, labels, np.float32(1 - share))
 
     def validation_batches(self, stage: Stage) -> Iterator[Inputs]:
-        charts = (c for name in stage.validation for c in self.pool(name, "validation").items)
-        rows = [self._row(text) for chart in charts for text in chart.validation_texts()]
+        rows = [self.row(text) for text in self.validation_texts(stage)]
         rows.sort(key=lambda row: len(row["labels"]))
         for start in range(0, len(rows), 64):
             batch = stack(rows[start : start + 64])

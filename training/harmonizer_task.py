@@ -13,6 +13,7 @@ from torch import nn
 from chord_tokenizer.fast import beat_tokenizer, chord_tokenizer, pitch_tokenizer
 from chord_tokenizer.melody import chord_numbers, melody_arrays
 from chord_tokenizer.vocabulary import ChordVocabulary, Shape, common_shapes
+from chordsmith.checkpoint import HARMONIZER, Checkpoint, locate
 from datasets_scripts.store import load_sheets, melody_screen
 from lead_sheet.beats import spread_stacked
 from lead_sheet.errors import InputError
@@ -20,6 +21,7 @@ from lead_sheet.sheet import LeadSheet
 from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.features import IGNORE, Inputs, cut, make_inputs, stack
 from modeling.melody import Integers, Melody, Slots, make_slots
+from modeling.modeling_baselines import model_class
 from modeling.modeling_harmonizer import HarmonizerModel, MelodyRestorer
 from modeling.noise import noisy_inputs, noisy_order
 from training.distillation import Ensemble, blend
@@ -54,6 +56,22 @@ class HarmonizerTask:
         self.sheets, self.pool = cache(self._sheets), cache(self._pool)
         names = dict.fromkeys(name for stage in recipe.stages for name in stage.data)
         sheets = [sheet for name in names for sheet in self.sheets(name, "train")]
+        if recipe.base:
+            base = Checkpoint.open(locate(recipe.base), HARMONIZER)
+            self.model = model_class(base.config["backbone"]).from_pretrained(base.folder)
+            self.config, self.vocabulary = (
+                self.model.config,
+                ChordVocabulary.from_tokens(base.tokens),
+            )
+        else:
+            self._start_anew(recipe, sheets)
+        models = [HarmonizerModel.from_pretrained(folder) for folder in teachers]
+        for name in ("shapes", "beats", "styles", "beat_slots", "context"):
+            if any(getattr(m.config, name) != getattr(self.config, name) for m in models):
+                raise InputError(f"a teacher differs from its student in its {name}")
+        self.ensemble = Ensemble(models)
+
+    def _start_anew(self, recipe: Recipe, sheets: list[LeadSheet]) -> None:
         melodies = [sheet for sheet in sheets if sheet.notes]
         shapes = ([Shape.of(c.chord) for c in sheet.chords if c.chord] for sheet in melodies)
         self.vocabulary = ChordVocabulary(common_shapes(shapes, self.settings.min_tunes))
@@ -68,13 +86,8 @@ class HarmonizerTask:
             beats=sorted(beat for beat, n in beats.items() if n >= self.settings.min_tunes),
             **recipe.model,
         )
-        self.model = HarmonizerModel(self.config)
+        self.model = model_class(self.config.backbone)(self.config)
         self._count_transitions(sheets)
-        models = [HarmonizerModel.from_pretrained(folder) for folder in teachers]
-        for name in ("shapes", "beats", "styles", "beat_slots", "context"):
-            if any(getattr(m.config, name) != getattr(self.config, name) for m in models):
-                raise InputError(f"a teacher differs from its student in its {name}")
-        self.ensemble = Ensemble(models)
 
     def _sheets(self, name: str, split: str) -> list[LeadSheet]:
         if style := self.settings.charts.get(name):
@@ -112,6 +125,10 @@ class HarmonizerTask:
             "style_ids": np.full(len(slots), style),
             "style_labels": np.full(len(slots), style - 1 if style and sheet.notes else IGNORE),
         }
+        if not self.config.styles:
+            del targets["style_ids"], targets["style_labels"]
+        if not self.config.beat_slots:
+            del targets["change_labels"]
         inputs = make_inputs(melody, slots, self.config.beats or [], self.config.context)
         return Example(melody, slots, inputs, targets)
 
@@ -160,7 +177,9 @@ class HarmonizerTask:
             row = self._noisy(stage, example, rng) if stage.noise else example.inputs
             if stage.objective == "harmonize":
                 row = {name: row[name] for name in example.inputs} | example.targets
-                if rng.random() < self.settings.style_dropout:
+                if self.config.styles and not row["style_ids"][0]:  # a user's tune teaches them all
+                    row["style_ids"] = row["style_ids"] + rng.integers(len(self.config.styles)) + 1
+                if self.config.styles and rng.random() < self.settings.style_dropout:
                     row["style_ids"] = row["style_ids"] * 0
             rows.append(cut(row, self._start(example, rng), self.config.window))
         batch = self._stacked(rows)
@@ -188,7 +207,9 @@ class HarmonizerTask:
         ):
             whole = self._noisy(stage, example, rng) if stage.objective == "restore" else {}
             if stage.objective == "harmonize":  # the loss is the chords' alone
-                whole = example.inputs | {k: example.targets[k] for k in ("labels", "style_ids")}
+                whole = example.inputs | {
+                    k: v for k, v in example.targets.items() if "_labels" not in k
+                }
             rows += [cut(whole, start, window) for start in range(0, len(example.slots), window)]
         for start in range(0, len(rows), 8):
             yield self._stacked(rows[start : start + 8])

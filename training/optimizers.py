@@ -26,9 +26,11 @@ def make_optimizers(module: nn.Module, stage: Stage) -> list[Optimizer]:
 
 
 def learning_rate(stage: Stage, step: int) -> float:
-    """Linear warm-up, then linear decay. `step` counts from 1."""
+    """Linear warm-up, then decay. `step` counts from 1."""
     rising = step / max(stage.warmup_steps, 1)
     falling = (stage.steps - step + 1) / max(stage.steps - stage.warmup_steps, 1)
+    if stage.schedule == "inverse-sqrt":
+        falling = rising**-0.5
     return stage.learning_rate * min(rising, falling, 1)
 
 
@@ -36,8 +38,8 @@ class Average:
     """An exponential moving average of the weights; with a decay of 0, the weights themselves."""
 
     def __init__(self, module: nn.Module, decay: float) -> None:
-        self.live, self.decay = [weight.data for weight in module.parameters()], decay
-        self.weights = [weight.clone() for weight in self.live] if decay else self.live
+        self.live, self.decay = [weight.data for weight in module.parameters() if decay], decay
+        self.weights = [weight.clone() for weight in self.live]
 
     def update(self, step: int) -> None:
         if self.decay:
@@ -46,8 +48,12 @@ class Average:
     @contextmanager
     def applied(self) -> Iterator[None]:
         saved = [weight.clone() for weight in self.live]
-        torch._foreach_copy_(self.live, self.weights)
+        self._set(self.weights)
         try:
             yield
         finally:
-            torch._foreach_copy_(self.live, saved)
+            self._set(saved)
+
+    def _set(self, values: list[torch.Tensor]) -> None:
+        for weight, value in zip(self.live, values, strict=True):
+            weight.copy_(value)

@@ -34,6 +34,7 @@ class PackedLanguageModel(nn.Module):
     """Each row holds several texts, which do not see one another."""
 
     mixing: Tensor
+    _no_split_modules = ["GPT2Block"]  # what FSDP shards as one
 
     def __init__(self, model: GPT2LMHeadModel, mixing: Tensor) -> None:
         super().__init__()

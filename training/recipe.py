@@ -1,6 +1,6 @@
 """Recipes: the whole truth of how a model is made, as YAML."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
@@ -14,7 +14,7 @@ RECIPES = Path(str(files("recipes")))
 
 @dataclass(frozen=True)
 class Stage:
-    """One run of the optimizer, from warm-up to a learning rate of zero."""
+    """One run of the optimizer on one objective."""
 
     objective: str
     data: dict[str, float]  # dataset -> its share of the examples
@@ -23,6 +23,7 @@ class Stage:
     batch_size: int  # rows of one step, over all processes
     learning_rate: float
     warmup_steps: int = 100
+    schedule: Literal["linear", "inverse-sqrt"] = "linear"  # how the rate falls after warm-up
     optimizer: Literal["adamw", "muon"] = "adamw"
     weight_decay: float = 0.01
     betas: tuple[float, float] = (0.9, 0.98)
@@ -38,7 +39,9 @@ class Stage:
     def __post_init__(self) -> None:
         if min(self.steps, self.batch_size, self.accumulation, self.validate_every) < 1:
             raise InputError("steps, batch_size, accumulation and validate_every must be positive")
-        if self.optimizer not in ("adamw", "muon") or not float(self.learning_rate) > 0:
+        if self.schedule not in ("linear", "inverse-sqrt"):
+            raise InputError("the schedule is linear or inverse-sqrt")
+        if self.optimizer not in ("adamw", "muon") or not self.learning_rate > 0:
             raise InputError("a stage needs a positive learning_rate, and adamw or muon")
 
 
@@ -46,11 +49,18 @@ class Stage:
 class Recipe:
     description: str
     task: str
-    model: dict[str, Any]
     stages: list[Stage]
+    model: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # the task's own
     teachers: list[str] = field(default_factory=list)  # recipes that are trained first
+    base: str | None = None  # a checkpoint to go on from, in place of `model`
     seed: int = 0
+
+    def adjusted(self, seed: int | None, steps: int | None) -> "Recipe":
+        stages = [
+            replace(stage, steps=min(stage.steps, steps or stage.steps)) for stage in self.stages
+        ]
+        return replace(self, stages=stages, seed=self.seed if seed is None else seed)
 
 
 def recipe_path(name: str) -> Path:
@@ -72,4 +82,4 @@ def load_recipe(path: Path) -> Recipe:
 
 def describe_recipes() -> str:
     paths = sorted(RECIPES.glob("*.yaml"), key=lambda path: path.stem)
-    return "\n".join(f"{path.stem:18}{load_recipe(path).description}" for path in paths)
+    return "\n".join(f"{path.stem:28}{load_recipe(path).description}" for path in paths)

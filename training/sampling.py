@@ -15,11 +15,11 @@ class Pool(Generic[Item]):
     """A long tune is drawn more often than a short one, but less than in proportion."""
 
     def __init__(self, items: Sequence[Item], sizes: Sequence[int], name: str) -> None:
-        if not items:
-            raise InputError(f"{name} has no usable tunes; the split is by title, so add more")
-        self.items, self._bounds = items, np.cumsum(np.sqrt(sizes))
+        self.name, self.items, self._bounds = name, items, np.cumsum(np.sqrt(sizes))
 
     def draw(self, rng: np.random.Generator) -> Item:
+        if not self.items:
+            raise InputError(f"{self.name} has no usable tunes; the split is by title, so add more")
         return self.items[int(np.searchsorted(self._bounds, rng.random() * self._bounds[-1]))]
 
 

@@ -185,7 +185,7 @@ def test_missing_data_names_the_command_that_builds_it(tmp_path):
     result = launch(
         "harmonizer", "--data", tmp_path, "--output", tmp_path / "run", command=["train.py"]
     )
-    assert result.returncode == 1 and "python -m datasets_scripts openewld" in result.stderr
+    assert result.returncode == 1 and "python -m datasets_scripts chord-melody" in result.stderr
     assert "Traceback" not in result.stderr
 
 

@@ -1,0 +1,85 @@
+"""Li and Sung's three baselines, on the harmonizer's embeddings and chord head."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import GPT2Config, GPT2Model, PreTrainedModel
+
+from .configuration_harmonizer import HarmonizerConfig
+from .layers import ChordHead, MelodyEmbeddings
+from .modeling_harmonizer import HarmonizerModel, HarmonizerOutput, bert_stack, summed_loss
+
+
+class BaselineModel(PreTrainedModel):
+    """One stack, sized by `config.encoder`, in place of encoder and decoder."""
+
+    config: HarmonizerConfig
+    config_class = HarmonizerConfig
+    _supports_sdpa = True
+
+    def __init__(self, config: HarmonizerConfig) -> None:
+        super().__init__(config)
+        sizes = config.encoder
+        width, layers, dropout = (
+            sizes.hidden_size,
+            sizes.num_hidden_layers,
+            sizes.hidden_dropout_prob,
+        )
+        self.embeddings = MelodyEmbeddings(config, width)
+        if config.backbone == "blstm":  # each direction counts as a layer
+            self.stack = nn.LSTM(
+                width, width, layers // 2, batch_first=True, dropout=dropout, bidirectional=True
+            )
+        elif config.backbone == "bert":
+            self.stack = bert_stack(sizes, learned_positions=True)
+        else:
+            causal = GPT2Config(
+                vocab_size=1,
+                bos_token_id=None,
+                eos_token_id=None,
+                n_positions=config.window,
+                n_embd=width,
+                n_inner=sizes.intermediate_size,
+                n_layer=layers,
+                n_head=sizes.num_attention_heads,
+                resid_pdrop=dropout,
+                embd_pdrop=dropout,
+                attn_pdrop=sizes.attention_probs_dropout_prob,
+                initializer_range=sizes.initializer_range,
+                use_cache=False,
+            )
+            self.stack = GPT2Model(causal)
+            self.stack.wte = None
+        self.chord_head = ChordHead(config, width * (2 if config.backbone == "blstm" else 1))
+        self.register_buffer("transitions", torch.zeros(config.transitions_shape))
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        # An LSTM has no normalization to make up for small inputs, so it keeps torch's defaults.
+        if self.config.backbone != "blstm":
+            self.stack._init_weights(module)
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        beat_ids: Tensor,
+        attention_mask: Tensor,
+        labels: Tensor | None = None,
+        num_items_in_batch: Tensor | None = None,
+    ) -> HarmonizerOutput:
+        embedded = self.embeddings(1, input_ids, beat_ids, None, None)[:, 0]
+        if self.config.backbone == "blstm":
+            lengths = attention_mask.sum(1).cpu()
+            packed = pack_padded_sequence(embedded, lengths, batch_first=True, enforce_sorted=False)
+            states, _ = pad_packed_sequence(self.stack(packed)[0], True, 0, input_ids.shape[1])
+        else:
+            states = self.stack(inputs_embeds=embedded, attention_mask=attention_mask)[0]
+        logits = self.chord_head(states[:, None])
+        if labels is None:
+            return HarmonizerOutput(None, logits)
+        items = (labels >= 0).sum() if num_items_in_batch is None else num_items_in_batch
+        return HarmonizerOutput(summed_loss(logits, labels) / items, logits)
+
+
+def model_class(backbone: str) -> type[PreTrainedModel]:
+    return HarmonizerModel if backbone == "seq2seq" else BaselineModel

@@ -1,0 +1,14 @@
+description: The shipped chord model, on your own charts (--tunes DIR)
+task: chord-model
+base: chords
+settings: {view: chart, pitched_channels: 36}
+stages:
+  - objective: predict
+    data: {folder: 1}
+    validation: [folder]
+    steps: 150
+    batch_size: 8
+    learning_rate: 0.0002
+    warmup_steps: 10
+    validate_every: 25
+    patience: 3

@@ -1,0 +1,34 @@
+"""Training as Agosti did: on the sections of Jazz 1460 alone, each in all twelve keys."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from chord_tokenizer.progression import END, START
+from evaluate_suite.next_chord import thesis_split
+from modeling.features import Inputs
+from training.chart_texts import Text
+from training.chord_model_task import ChordModelTask
+from training.recipe import Recipe, Stage
+
+
+class ThesisTask(ChordModelTask):
+    """With the setting `shuffled`, a section's transposed copies fall on all sides of the split."""
+
+    def __init__(self, recipe: Recipe, data: Path, teachers: Sequence[Path] = ()) -> None:
+        settings = dict(recipe.settings)
+        shuffled = settings.pop("shuffled", False)
+        super().__init__(replace(recipe, settings=settings), data, teachers)
+        self.sections = {
+            split: [[*map(str, chords)] for tune in tunes for chords in tune]
+            for split, tunes in thesis_split(data, self.settings.view == "rhythm", shuffled).items()
+        }
+
+    def draw(self, name: str, stage: Stage, rng: np.random.Generator) -> Inputs:
+        words = self.sections["train"][rng.integers(len(self.sections["train"]))]
+        return self.row(Text([START], [*words, END]))
+
+    def validation_texts(self, stage: Stage) -> Iterable[Text]:
+        return (Text([START], words, given=1) for words in self.sections["validation"])
