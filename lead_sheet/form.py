@@ -9,6 +9,7 @@ from typing import Any
 from lead_sheet.limits import MAX_BARS, MAX_NOTES, check_limit
 from lead_sheet.sheet import Bar, Change, Jump, LeadSheet, Note
 
+CLOSING_SIGNS = ("fine", "jump", "to_coda")  # fields of a Bar that act at its end
 _JUMP = re.compile(
     r"\b(?:(?P<segno>D\. ?S\b\.?|DS\b|Dal Segno)|D\. ?C\b\.?|DC\b|Da Capo)"
     r"(?:.{0,20}?\bal +(?:(?P<until>fine|coda)|(?P<ending>\d)))?",
@@ -19,14 +20,18 @@ _JUMP = re.compile(
 def read_jump(words: str) -> Jump | None:
     """The jump that words such as "D.S. al Coda" or "D.C. al 2nd ending" ask for."""
     match = _JUMP.search(words)
-    if not match:
-        return None
+    if not match or not (match["until"] or match["ending"] or match.start() < 2):
+        return None  # as in "Washington D.C."
     to_segno = bool(match["segno"])
     if match["ending"]:
         return Jump(to_segno, "ending", int(match["ending"]))
     if match["until"]:
         return Jump(to_segno, "fine" if match["until"].lower() == "fine" else "coda")
     return Jump(to_segno)
+
+
+def is_fine(words: str) -> bool:
+    return bool(re.fullmatch(r"\W*(\d ?x )?fine\W*", words, re.IGNORECASE))
 
 
 def jump_words(jump: Jump) -> str:
@@ -70,10 +75,10 @@ def played_order(bars: Sequence[Bar]) -> list[int]:
     groups = _ending_groups(bars)
     segno = next((index for index, bar in enumerate(bars) if bar.segno), 0)
     codas = [index for index, bar in enumerate(bars) if bar.coda]
-    has_exit = any(bar.fine or bar.to_coda for bar in bars)
     order: list[int] = []
     taken: set[int] = set()
     outer: list[tuple[int, int]] = []  # start and lap of each repeat that encloses this one
+    laps: dict[int, int] = {}  # the endings of the repeat under way
     jump: Jump | None = None
     index = start = jumped_at = steps = 0
     lap = 1
@@ -81,38 +86,39 @@ def played_order(bars: Sequence[Bar]) -> list[int]:
         bar, group, steps = bars[index], groups[index], steps + 1
         check_limit(max(len(order), steps // 10), MAX_BARS, "bars once repeats are played")
         replaying = jump is not None and index <= jumped_at
+        # An ending may be a repeat of its own; inside it, the laps are no longer the group's.
+        if group and (start < min(group.values()) or not bars[start].repeat_start):
+            laps = group
+            if jump and replaying:
+                lap = jump.ending or max(n for n, first in group.items() if first <= jumped_at)
+            if min(lap, max(group)) not in bar.endings:
+                index = max(group.get(lap, 0), index + 1)
+                continue
         if bar.repeat_start and index != start:
-            if bars[start].repeat_start and not replaying:
+            if bars[start].repeat_start and not replaying and not laps:
                 outer.append((start, lap))
-            start, lap = index, 1
-        if jump and replaying and group:
-            lap = jump.ending or max(n for n, first in group.items() if first <= jumped_at)
-        if bar.endings and lap not in bar.endings:
-            index = max(group.get(lap, 0), index + 1)
-            continue
+            start, lap, laps = index, 1, {}
         order.append(index)
-        closes_ending = bool(group) and not (groups[index + 1 : index + 2] or [{}])[0]
         if jump and jump.until != "coda" and bar.fine:
             break
-        if jump and jump.ending and replaying and closes_ending and not has_exit:
-            break
         # A first ending leads back even where its repeat sign was forgotten.
-        repeats = bar.repeat_times or group.get(lap + 1) == index + 1
+        repeats = bar.repeat_times or (laps.get(lap + 1) == index + 1 and lap == 1)
         coda = bisect_left(codas, index + 1)
         if jump and bar.to_coda and jump.until != "fine" and coda < len(codas):
             index = start = codas[coda]
-            jump, lap = None, 1
-        elif repeats and not replaying and lap < max(bar.repeat_times, *group, 0):
+            jump, lap, laps = None, 1, {}
+        elif repeats and not replaying and lap < max(bar.repeat_times, *laps, 0):
             index, lap = start, lap + 1
         elif bar.jump and index not in taken:
             taken.add(index)
             jump, jumped_at = bar.jump, index
             index = start = segno if jump.to_segno else 0
-            lap, outer = 1, []
+            lap, laps, outer = 1, {}, []
         else:
             index += 1
-            if (closes_ending and lap > 1) or (bar.repeat_times and not group):
-                start, lap = outer.pop() if outer else (index, 1)
+            leaves = laps and lap >= max(laps) > 1 and not (groups[index : index + 1] or [{}])[0]
+            if leaves or (bar.repeat_times and not laps):
+                (start, lap), laps = outer.pop() if outer else (index, 1), {}
     return order
 
 
@@ -158,4 +164,9 @@ def unroll(sheet: LeadSheet) -> LeadSheet:
             else:
                 notes.append(replace(piece, start=piece.start + shift, ties=ties))
         check_limit(len(notes) + len(chords), 2 * MAX_NOTES, "notes and chords")
-    return replace(sheet, bars=tuple(bars), notes=tuple(notes), chords=tuple(chords))
+    played = replace(sheet, bars=tuple(bars), notes=tuple(notes), chords=tuple(chords))
+    if missed := sorted(set(range(len(sheet.bars))) - set(order)):
+        first = sheet.bar_number(missed[0])
+        remark = f"its signs never lead to {len(missed)} written bar(s), from bar {first}"
+        return replace(played, remarks=(*sheet.remarks, remark))
+    return played

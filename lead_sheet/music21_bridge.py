@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from lxml import etree
+
+from lead_sheet.formats.musicxml.document import parse_score, whole_number
 from lead_sheet.formats.musicxml.read import read_musicxml
 from lead_sheet.formats.musicxml.write import write_musicxml
 from lead_sheet.sheet import LeadSheet
@@ -14,7 +17,12 @@ def to_music21(sheet: LeadSheet) -> "Score":
     """Needs the `music21` extra."""
     from music21 import converter, stream
 
-    score = converter.parseData(write_musicxml(sheet).decode(), format="musicxml")
+    document = parse_score(write_musicxml(sheet))
+    for degree in document.iterfind(".//degree[degree-type='add'][degree-value='7']"):
+        # To music21 an added seventh is major, and to the standard minor.
+        for alter in degree.iter("degree-alter"):
+            alter.text = str(max(whole_number(degree, "degree-alter", 0) - 1, -1))
+    score = converter.parseData(etree.tostring(document, encoding="unicode"), format="musicxml")
     assert isinstance(score, stream.Score)
     return score
 
@@ -22,4 +30,8 @@ def to_music21(sheet: LeadSheet) -> "Score":
 def from_music21(music: "Stream[Any]", part: str | int | None = None) -> LeadSheet:
     from music21.musicxml.m21ToXml import GeneralObjectExporter
 
-    return read_musicxml(GeneralObjectExporter(music).parse(), part)
+    document = parse_score(GeneralObjectExporter(music).parse())
+    for element in document.iter("movement-title", "creator"):
+        if element.text in ("Music21 Fragment", "Music21"):  # what it fills in for no metadata
+            element.text = ""
+    return read_musicxml(etree.tostring(document), part)

@@ -90,7 +90,8 @@ def tunes_in(source: Source, *, part: Part = None, title: str | None = None) -> 
                 broken = isinstance(tune, InputError) and path
                 yield InputError(f"{path}: {tune}") if broken else tune
     except InputError as error:
-        yield error
+        lone_word = isinstance(source, str) and not path and re.fullmatch(r"[\w/\\-]{4,}", source)
+        yield InputError(f"no such file, and as a chart: {error}") if lone_word else error
 
 
 def _titled(tunes: list[LeadSheet | InputError], title: str) -> list[LeadSheet | InputError]:

@@ -200,7 +200,10 @@ class LeadSheet:
         return zip(self.bars, found, strict=True)
 
     def with_chords(self, chords: Iterable[Change]) -> LeadSheet:
-        return replace(self, chords=tuple(chords))
+        ordered = tuple(sorted(chords, key=lambda change: change.start))
+        if ordered and not 0 <= ordered[0].start <= ordered[-1].start <= self.length:
+            raise InputError(f"a chord lies outside the tune, which runs from 0 to {self.length}")
+        return replace(self, chords=ordered)
 
     def __str__(self) -> str:
         from lead_sheet.formats.chart import write_chart

@@ -28,7 +28,8 @@ def decode(data: bytes) -> str:
 def staged(target: Path) -> Iterator[Path]:
     """A path at which to make a file or folder, which replaces `target` only once it is whole."""
     target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
+    if not target.parent.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
         draft, old = Path(scratch, "new"), Path(scratch, "old")
         yield draft

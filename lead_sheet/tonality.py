@@ -1,11 +1,13 @@
 """Key estimation, and the two operations that rest on it: spelling and transposition."""
 
+import operator
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lead_sheet.chord import Chord
+from lead_sheet.errors import InputError
 from lead_sheet.key import Key
 from lead_sheet.pitch import Spelling
 from lead_sheet.sheet import Change, LeadSheet
@@ -102,6 +104,8 @@ def spelled(sheet: LeadSheet, home: Key | None = None) -> LeadSheet:
 
 def transpose(sheet: LeadSheet, semitones: int) -> LeadSheet:
     """The sheet moved by `semitones`, into the key with the simpler signature."""
+    if not all(0 <= note.pitch + operator.index(semitones) < 128 for note in sheet.notes):
+        raise InputError(f"{semitones} semitones would take the melody out of the range of MIDI")
     old = sheet.key or estimate_key(sheet)
     new = Key.near(old.tonic.pitch_class + semitones, old.minor) if semitones % 12 else old
     fifths = new.tonic.fifths - old.tonic.fifths

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from chordsmith.cli.text import printable
 from lead_sheet.errors import InputError, located
+from lead_sheet.form import unroll
 from lead_sheet.formats.record import to_record
 from lead_sheet.reading import path_of, tunes_in
 from lead_sheet.sheet import LeadSheet
@@ -41,7 +42,7 @@ def _stem(title: str) -> str:
 
 
 class Batch:
-    def __init__(self, sources: Sequence[str], args: Namespace) -> None:
+    def __init__(self, sources: Sequence[str], args: Namespace, played: bool = False) -> None:
         self.failed = False
         self.jobs: list[Job] = []
         self.is_many = len(sources) > 1
@@ -55,7 +56,8 @@ class Batch:
                         raise tune
                     label = ": ".join(filter(None, [str(path or ""), "" if alone else tune.title]))
                     stem = path.stem if path and alone else _stem(tune.title)
-                    self.jobs.append(Job(tune, label or None, stem))
+                    with located(label or None):
+                        self.jobs.append(Job(unroll(tune) if played else tune, label or None, stem))
 
     @contextmanager
     def reporting(self, label: str | None) -> Iterator[None]:

@@ -51,12 +51,11 @@ def _harmonize(args: Namespace) -> bool:
 
 
 def _convert(args: Namespace) -> bool:
-    batch = Batch(args.inputs, args)
+    batch = Batch(args.inputs, args, args.unroll)
     output = Output(args, args.inputs, batch.is_many)
     for job in batch:
         with batch.reporting(job.label):
-            sheet = chordsmith.unroll(job.sheet) if args.unroll else job.sheet
-            output.emit(sheet, job.stem, "" if args.json or args.output else str(sheet))
+            output.emit(job.sheet, job.stem, "" if args.json or args.output else str(job.sheet))
     return batch.failed
 
 
@@ -80,7 +79,7 @@ def _generate(args: Namespace) -> bool:
 
 
 def _complexity(args: Namespace) -> bool:
-    batch, results = Batch(args.inputs, args), []
+    batch, results = Batch(args.inputs, args, args.unroll), []
     if args.plot and batch.is_many:
         raise UsageError("--plot draws one tune; choose it with --title")
     for target in filter(None, (args.plot, args.csv)):
@@ -90,8 +89,9 @@ def _complexity(args: Namespace) -> bool:
         loaded.header(args.style, args.composer)
     for job in batch:
         with batch.reporting(job.label):
-            sheet = chordsmith.unroll(job.sheet) if args.unroll else job.sheet
-            results.append(chordsmith.complexity(sheet, **_options(args, "style composer model")))
+            results.append(
+                chordsmith.complexity(job.sheet, **_options(args, "style composer model"))
+            )
             if args.json:
                 print(json.dumps(results[-1].record()))
     if results and not args.json:

@@ -25,30 +25,34 @@ def _read_tune(
 ) -> LeadSheet:
     header: dict[str, str] = {}
     music: dict[str, list[str]] = {}
-    names: dict[str, str] = {}
+    details: dict[str, str] = {}  # what each voice's V: lines say
     current = ""
     for line in lines:
         field = _FIELD.fullmatch(line)
         if field and field[1] == "V":
-            voice, _, details = field[2].strip().partition(" ")
-            name = re.search(r'(?:name|nm)="([^"]*)"', details)
-            names[voice] = name[1] if name else names.get(voice, voice)
+            voice, _, rest = field[2].strip().partition(" ")
+            details[voice] = f"{details.get(voice, '')} {rest}"
             current = voice if "K" in header or not current else current
         elif field and "K" not in header:
             header.setdefault(field[1], field[2].strip())
+        elif field and field[1] in "KLM" and not music and not current:
+            header[field[1]] = field[2].strip()
         elif "K" in header and not (field and field[1] not in "KLMP"):
             music.setdefault(current, []).append(f"[{line}]" if field else line)
     if not music:
         raise InputError("no music found; it starts after the K: line")
-    read = []
-    for voice_lines in music.values():
-        read.append(Voice(parse_chord))
+    sheets, names = [], []
+    for voice, voice_lines in music.items():
+        reader = Voice(parse_chord)
         for letter in sorted(header.keys() & set("KLM"), reverse=True):
-            read[-1].set_field(letter, header[letter])
-        read[-1].read(" ".join(voice_lines))
-    sheets = [voice.sheet() for voice in read]
-    ranks = [(bool(sheet.notes), 0.0) for sheet in sheets]
-    sheet = sheets[choose_part([names.get(voice) or "1" for voice in music], ranks, part)]
+            reader.set_field(letter, header[letter])
+        reader.set_transposition(details.get(voice, ""))
+        reader.read(" ".join(voice_lines))
+        sheets.append(reader.sheet())
+        name = re.search(r'(?:name|nm)="([^"]*)"', details.get(voice, ""))
+        names.append(name[1] if name and part != voice else voice or "1")
+    sheet = sheets[choose_part(names, [(bool(sheet.notes), 0.0) for sheet in sheets], part)]
+    sheet = replace(sheet, chords=max((s.chords for s in [sheet, *sheets]), key=len))
     return replace(sheet, title=header.get("T", ""), composer=header.get("C", ""))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lead_sheet.chord import Chord
 from lead_sheet.errors import InputError, located
-from lead_sheet.form import read_jump, settle_coda_signs
+from lead_sheet.form import CLOSING_SIGNS, read_jump, settle_coda_signs
 from lead_sheet.key import Key
 from lead_sheet.limits import MAX_BAR_LENGTH, MAX_BARS, MAX_NOTES, check_limit
 from lead_sheet.pitch import STEPS, Spelling
@@ -69,6 +69,7 @@ class Voice:
         self.broken = Fraction(1)
         self.last_length = Fraction(0)
         self.tied = False
+        self.doubtful: dict[str, None] = {}  # quoted text that may have been meant as a chord
 
     def set_field(self, name: str, value: str) -> None:
         value = value.strip()
@@ -87,7 +88,8 @@ class Voice:
             self.signs["section"] = value
 
     def _set_key(self, value: str) -> None:
-        if match := re.match(r"([A-G][#b]?)\s*([A-Za-z]*)", value):
+        value = value.replace("♭", "b").replace("♯", "#")
+        if match := re.match(r"([A-G][#b]?)(?!s\b|is\b|es\b)\s*([A-Za-z]*)", value):
             offset = _MODES.get(match[2].lower()[:3], 0)
             sharps = Spelling.parse(match[1]).fifths + offset
             self.signature = {s: (sharps + 6 - index) // 7 for index, s in enumerate(STEPS)}
@@ -102,9 +104,18 @@ class Voice:
             self.signature = {}
         for sign, step in re.findall(r"(?<!\w)(\^\^?|__?|=)([A-Ga-g])", value):
             self.signature[step.upper()] = _ALTERS[sign]
-        shifts = dict(re.findall(r"(octave|transpose)=([+-]?\d{1,2})", value))
+        self.set_transposition(value)
+
+    def set_transposition(self, value: str) -> None:
+        shifts = dict(re.findall(r"(octave|transpose|treble|bass)=?([+-]?\d{1,2})", value))
         if shifts:
-            self.shift = 12 * int(shifts.get("octave", 0)) + int(shifts.get("transpose", 0))
+            octaves = int(shifts.get("octave", 0)) + int(shifts.get("treble", 0)) // 8
+            self.shift = 12 * octaves + int(shifts.get("transpose", 0))
+
+    @property
+    def fifths(self) -> int:
+        """From written to concert pitch."""
+        return (7 * self.shift + 5) % 12 - 5
 
     def read(self, music: str) -> None:
         short = self.metre is not None and self.metre.length < 3
@@ -154,8 +165,11 @@ class Voice:
         symbol = re.sub(r"\([A-G][^)]*\)$", "", text.split(";")[0]).strip()
         if re.match(r"[A-G]|N\.?C", symbol):
             with suppress(*[] if re.match(r"[A-G][b#]?\w{0,4}\d", symbol) else [InputError]):
-                self.chords.append(Change(self.time, self.parse_chord(symbol)))
+                chord = self.parse_chord(symbol)
+                self.chords.append(Change(self.time, chord and chord.shifted(self.fifths)))
                 return
+        if re.match(r"[A-Ha-g](?![a-z]{3})", text) and not read_jump(text):
+            self.doubtful[text[:20]] = None
         self._words(text.lstrip("^_<>@"))
 
     def _advance(self, multiple: Fraction) -> None:
@@ -200,7 +214,7 @@ class Voice:
             self.notes[-1] = replace(last, length=self.time - last.start, ties=(*last.ties, start))
         else:
             check_limit(len(self.notes), MAX_NOTES, "notes")
-            name = None if self.shift % 12 else spelling
+            name = spelling.shifted(self.fifths)
             self.notes.append(Note(start, self.time - start, pitch, name))
 
     def _barline(self, line: str, ending: str | None) -> None:
@@ -212,6 +226,8 @@ class Voice:
             self.bars[-1]["metre"] = self.metre or Metre()
             self.signs = {"endings": self.signs.get("endings", ())}
             self.bar_start, self.accidentals = self.time, {}
+        elif line and self.bars:  # signs that stand after a bar line, before no note
+            self.bars[-1] |= {s: self.signs.pop(s) for s in CLOSING_SIGNS if s in self.signs}
         if line not in ("", "|"):
             self.signs["endings"] = ()
         if line.startswith(":") and self.bars:
@@ -223,10 +239,13 @@ class Voice:
 
     def sheet(self) -> LeadSheet:
         settle_coda_signs(self.bars)
+        key, remarks = self.first_key, [] if self.metre else ["no M: field; assumed 4/4"]
+        if self.doubtful:
+            remarks.append(f"read as words, not chords: {', '.join([*self.doubtful][:5])}")
         return LeadSheet(
             bars=tuple(Bar(**bar) for bar in self.bars),
             notes=tuple(self.notes),
             chords=tuple(self.chords),
-            key=self.first_key,
-            remarks=() if self.metre else ("no M: field; assumed 4/4",),
+            key=key and Key(key.tonic.shifted(self.fifths), key.minor),
+            remarks=tuple(remarks),
         )

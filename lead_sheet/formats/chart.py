@@ -11,7 +11,8 @@ from typing import Any
 from lead_sheet.beats import cell_starts, spread_stacked
 from lead_sheet.chord import Chord, parse_symbol, symbol_of
 from lead_sheet.errors import InputError, located
-from lead_sheet.form import jump_words, read_jump
+from lead_sheet.form import CLOSING_SIGNS, jump_words, read_jump
+from lead_sheet.key import Key
 from lead_sheet.limits import MAX_BARS, MAX_NOTES, check_limit
 from lead_sheet.sheet import Bar, Change, LeadSheet, Metre
 
@@ -19,15 +20,17 @@ HOLD, GAP = ".", "?"
 _SIGNS = {"segno": "Segno", "coda": "Coda", "to_coda": "To Coda", "fine": "Fine"}
 _WORD = r"(?:\([^()|]{0,30}\)|[^\s|,;:\[<])+"
 _TOKEN = re.compile(
-    r"(?P<barline>(?P<close>:)?\|+\]?(?: ?[x×](?P<times>\d{1,9}))?(?P<open>:)?)"
+    r"(?P<barline>(?P<close>:)?\|+\]?(?: ?(?P<times>[x×]\d{1,9}|\d{1,9}[x×]))?(?P<open>:)?)"
     r"|\[(?P<section>[^\]\[|]{0,60})\]"
     r"|<(?P<sign>[^<>|]{0,60})>"
     r"|^\s*(?P<label>\w[\w ]{0,30}):(?!\|)"
     r"|(?P<metre>\d{1,3}/\d{1,3})(?!\S)"
     r"|(?P<ending>\d(?:,\d)*)\.(?!\S)"
     r"|[-–—]+>?(?!\S)|[,;]"
-    rf"|(?P<word>{_WORD}(?: (?:add|omit|no|sus|alt)(?: ?[b#♭♯]?\d+|\b)| \([b#♭♯\d, ]+\))*|\S)"
+    rf"|(?P<word>{_WORD}(?: (?:add|omit|no|sus|alt)(?: ?[b#♭♯]?\d+|\b)| \([b#♭♯\d, ]+\)"
+    r"|(?<=\d) [b#♭♯](?:5|9|11|13)\b)*|\S)"
 )
+_FIELD = re.compile(r"(?i)(title|composer|style|key|time|tempo|capo)(?: ?:| (?=\d)) *([^|]+)")
 _CHORD_LIKE = re.compile(r"[A-H][#b]?(?:[Mm]aj|min|dim|aug|sus|add|[mM/]|.*\d.*)*")
 
 
@@ -38,7 +41,7 @@ class _Draft:
 
 
 def _is_title(line: str) -> bool:
-    """A title has no bar line, and at least half of its words are nothing like a chord."""
+    """A title has no bar line or chord like Dm7, and half its words are nothing like a chord."""
     words = [match["word"] for match in _TOKEN.finditer(line) if match["word"]]
 
     def chord_like(word: str) -> bool:
@@ -49,7 +52,9 @@ def _is_title(line: str) -> bool:
         return True
 
     plain = [word for word in words[:50] if not chord_like(word)]
-    return line.startswith("#") or ("|" not in line and 0 < len(words[:50]) <= 2 * len(plain))
+    numbered = any(word not in plain and word[-1].isdigit() for word in words[:50])
+    is_prose = "|" not in line and not numbered and 0 < len(words[:50]) <= 2 * len(plain)
+    return line.startswith("#") or is_prose
 
 
 def _sign(text: str) -> dict[str, Any]:
@@ -77,11 +82,13 @@ def _drafts(lines: list[str], timed: bool) -> Iterator[_Draft]:
                 bar.signs["endings"] = tuple(map(int, token["ending"].split(",")))
             elif word := token["word"]:
                 bar.cells += [HOLD] * len(word) if set(word) <= {".", "/"} else [word]
+            if token["barline"] and not bar.cells:  # signs typed after the bar line
+                last.signs |= {s: bar.signs.pop(s) for s in CLOSING_SIGNS if s in bar.signs}
             if bar.cells and (token["barline"] or not timed):
                 yield bar
                 bar, last = _Draft(), bar
             if token["close"]:
-                last.signs["repeat_times"] = int(token["times"] or 2)
+                last.signs["repeat_times"] = int((token["times"] or "2").strip("x×"))
             if token["open"]:
                 bar.signs["repeat_start"] = True
 
@@ -89,12 +96,14 @@ def _drafts(lines: list[str], timed: bool) -> Iterator[_Draft]:
 def read_chart_with_gaps(text: str) -> tuple[LeadSheet, list[int]]:
     """The chart, and the index in its chords of each `?`, which is read as N.C."""
     lines = [line.strip() for line in text.lstrip("\ufeff").splitlines() if line.strip()]
+    fields = {m[1].lower(): m[2] for line in lines if (m := _FIELD.fullmatch(line))}
+    lines = [line for line in lines if not _FIELD.fullmatch(line)]
     title = lines.pop(0).lstrip("# ") if len(lines) > 1 and _is_title(lines[0]) else ""
     timed = any("|" in line for line in lines)
     bars: list[Bar] = []
     chords: list[Change] = []
     gaps: list[int] = []
-    metre, cells = Metre(), list[str]()
+    metre, cells = Metre.parse(fields.get("time", "4/4")), list[str]()
     # A bar is complete only once the next is read, since a closing sign follows its bar line.
     for number, draft in enumerate([*islice(_drafts(lines, timed), MAX_BARS + 1)], 1):
         check_limit(number, MAX_BARS, "bars")
@@ -118,7 +127,16 @@ def read_chart_with_gaps(text: str) -> tuple[LeadSheet, list[int]]:
                     )
     if not chords:
         raise InputError("no chords found; type them like 'Dm7 G7 | Cmaj7'")
-    return LeadSheet(title, tuple(bars), chords=tuple(chords), timed=timed), gaps
+    return LeadSheet(
+        title=fields.get("title", title),
+        bars=tuple(bars),
+        chords=tuple(chords),
+        key=Key.parse(fields["key"]) if "key" in fields else None,
+        composer=fields.get("composer", ""),
+        style=fields.get("style", ""),
+        timed=timed,
+        remarks=("the capo is not applied; chords are read as typed",) * ("capo" in fields),
+    ), gaps
 
 
 def read_chart(text: str) -> LeadSheet:

@@ -8,7 +8,7 @@ from typing import Any
 
 from lead_sheet.chord import NO_CHORD, Chord
 from lead_sheet.errors import InputError, located
-from lead_sheet.form import read_jump, settle_coda_signs
+from lead_sheet.form import is_fine, read_jump, settle_coda_signs
 from lead_sheet.limits import MAX_BARS, check_limit
 from lead_sheet.pitch import Spelling
 from lead_sheet.sheet import Bar, Change, LeadSheet, Metre
@@ -46,7 +46,7 @@ def _read_words(words: str, signs: dict[str, Any]) -> None:
     words = re.sub(r"^\*\d\d", "", words).strip()  # the height at which it is printed
     if jump := read_jump(words):
         signs["jump"] = jump
-    elif re.fullmatch(r"fine\W*", words, re.IGNORECASE):
+    elif is_fine(words):
         signs["fine"] = True
     elif times := re.search(r"(?<!\w)(\d{1,9}) ?x(?!\w)|^x ?(\d{1,9})$", words, re.IGNORECASE):
         signs["times"] = int(times[1] or times[2])
@@ -92,6 +92,8 @@ def _drafts(text: str) -> Iterator[_Draft]:
                 last.signs["repeat_times"] = 2
             if other in "]}Z[{":
                 last.signs["closed"] = True
+        elif other.isalnum() and other not in "YfU":  # vertical space, a fermata, and the end
+            raise InputError(f"cannot read {text[max(token.start() - 4, 0) : token.end() + 6]!r}")
 
 
 def _beats(cells: list[_Cell], count: int) -> list[Fraction]:

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
+from itertools import pairwise
 from math import ceil, floor
 
 from lead_sheet.errors import InputError
@@ -14,6 +16,8 @@ from lead_sheet.melody_line import choose_part, top_line
 from lead_sheet.sheet import Bar, LeadSheet, Metre, Note
 
 _DRUM_CHANNEL = 9
+# Divisions of the beat. Finer ones always fit better, so each pays a price for every note.
+_GRIDS = {2: 0.0, 4: 0.03, 3: 0.045, 6: 0.075, 8: 0.1}
 Played = tuple[float, float, int]  # start and end in quarter notes, and pitch
 
 
@@ -74,31 +78,39 @@ def read_performance(data: bytes) -> Performance:
     return performance
 
 
+def _misfit(onsets: list[float], grid: int) -> float:
+    """How far the notes would move, and whether two that were played apart would merge."""
+    moved = sum(abs(time - round(time * grid) / grid) + _GRIDS[grid] for time in onsets)
+    return moved + sum(
+        b - a > 0.1 and round(a * grid) == round(b * grid) for a, b in pairwise(onsets)
+    )
+
+
 def quantize(played: Iterable[Played]) -> tuple[Note, ...]:
-    """One line on a grid: each beat takes eighths, sixteenths or triplets, whichever fits."""
+    """One line on a grid: each beat takes the coarsest division that fits."""
+    presses = sorted(played)
     beats: dict[int, list[Played]] = defaultdict(list)
-    for key_press in played:
-        beats[floor(key_press[0] + 0.1)].append(key_press)
+    for press, after in zip(presses, [*presses[1:], None], strict=False):
+        is_grace = after and press[1] - press[0] < 0.1 and 0.01 < after[0] - press[0] < 0.1
+        if not is_grace:
+            beats[floor(press[0] + 0.1)].append(press)
     notes = []
     for beat, group in beats.items():
-        # Finer grids always fit better, so each pays a price for every note.
-        grid = min(
-            ((2, 0.0), (4, 0.03), (3, 0.045), (6, 0.075)),
-            key=lambda g: sum(abs(n[0] - round(n[0] * g[0]) / g[0]) + g[1] for n in group),
-        )[0]
+        grid = min(_GRIDS, key=partial(_misfit, [press[0] for press in group]))
         for start, end, pitch in group:
             onset = max(Fraction(round(start * grid), grid), Fraction(0))
             fine = max(grid, 4) if grid != 3 and end < beat + 1 else grid if end < beat + 1 else 4
             release = max(Fraction(round(end * fine), fine), onset + Fraction(1, max(grid, fine)))
             notes.append(Note(onset, release - onset, pitch))
     notes.sort(key=lambda note: note.start)
-    onsets = sorted({note.start for note in notes})
+    starts = [note.start for note in notes]
     for index, note in enumerate(notes):
         # Hands release early or late; either way the note is meant to last until the next one.
-        after = bisect_right(onsets, note.start)
-        for onset in onsets[after : after + 1]:
-            span = onset - note.start
-            if -min(span / 2, Fraction(1, 2)) <= note.end - onset <= min(span, Fraction(1, 2)):
+        after = bisect_right(starts, note.start)
+        for following in notes[after : after + 1]:
+            span, overlap = following.start - note.start, note.end - following.start
+            legato = overlap <= span and (overlap <= Fraction(1, 2) or note.end < following.end)
+            if legato and -overlap <= min(span / 2, Fraction(1, 2)):
                 notes[index] = replace(note, length=span)
     return top_line(notes)
 

@@ -54,8 +54,14 @@ def test_annotations_are_not_chords():
 
 @pytest.mark.parametrize("line_end", ["\r", "\r\n", "\n\n"])
 def test_line_ends(tmp_path, line_end):
-    (tmp_path / "a.abc").write_bytes("X:1\nK:G\nF\nX:2\nK:C\nF|".replace("\n", line_end).encode())
+    (tmp_path / "a.abc").write_bytes("X:1\nK:G\nF|\nX:2\nK:C\nF|".replace("\n", line_end).encode())
     assert [pitches(sheet) for sheet in read_all(tmp_path / "a.abc")] == [[66], [65]]
+
+
+def test_fields_after_the_key_transposition_and_chords_in_another_voice():
+    sheet = read('K:D transpose=-2\nL:1/4\nV:1\nD F|]!D.C.!\nV:2\n"D"z2|')
+    assert (timeline(sheet), symbols(sheet)) == ([(0, 1, 60), (1, 1, 64)], [(0, "C")])
+    assert str(sheet.key) == "C" and sheet.bars[0].jump
 
 
 def test_many_tunes_and_voices():

@@ -27,6 +27,12 @@ def test_a_saved_chart_reads_in_any_usual_encoding(tmp_path, encoding):
     assert (sheet.title, names(sheet)) == ("Café Tune", "Dm7b5 G7 Cdim7")
 
 
+def test_a_heading_of_fields_is_no_music():
+    sheet = read_chart("My Song\nKey: G\nTime: 3/4\nG | D7 b9")
+    assert (sheet.title, str(sheet.key)) == ("My Song", "G")
+    assert symbols(sheet) == [(0, "G"), (3, "D7b9")]
+
+
 def test_beats_holds_and_repeated_bars():
     sheet = read_chart("C F G | % | C . . A7 | 3/4 Dm G | N.C.")
     assert [time for time, _ in symbols(sheet)] == [0, 2, 3, 4, 6, 7, 8, 11, 12, 14, 15]
@@ -39,9 +45,11 @@ def test_repeats_endings_and_sections():
     assert [name for name, _ in sheet.sections] == ["A", "Bridge"]
 
 
-@pytest.mark.parametrize("text", ["C | Cmj7x", "Cmj7x\nG7", "C Amm F\nG", "H7 E\nA"])
+@pytest.mark.parametrize(
+    "text", ["C | Cmj7x", "Cmj7x\nG7", "C Amm F\nG", "H7 E\nA", "Dm7 Gsevn\nC"]
+)
 def test_a_misspelt_chord_is_never_taken_for_a_title(text):
-    with pytest.raises(InputError, match="unknown chord '(Cmj7x|Amm|H7)'"):
+    with pytest.raises(InputError, match="unknown chord '(Cmj7x|Amm|H7|Gsevn)'"):
         read_chart(text)
 
 

@@ -17,6 +17,8 @@ from tests.music import names, timeline
         ("C | <Segno> D <To Coda> | E <D.S. al Coda> | <Coda> F", "C D E D F"),
         ("|: C | 1. D :| 2. E <Fine> | F <D.C. al Fine>", "C D C E F C E"),
         ("|: C | 1. D :| 2. E | F <D.C. al 3rd ending> | 3. G", "C D C E F C G"),
+        ("|: C | 1. F :| 2. G | Am :| 3. D |", "C F C G Am C D"),
+        ("C | <Fine>\n| D | <D.C. al Fine>", "C D C"),
         ("C | D <D.C.>", "C D C D"),
     ],
 )
@@ -27,6 +29,10 @@ def test_played_order(chart, played):
 def test_a_tie_into_the_first_ending_holds_only_there():
     sheet = unroll(read("M:2/4\nL:1/4\nK:C\n|: C2- |1 C D :|2 E2 |]"))
     assert timeline(sheet) == [(0, 3, 60), (3, 1, 62), (4, 2, 60), (6, 2, 64)]
+
+
+def test_bars_that_are_never_played_are_remarked_on():
+    assert "from bar 3" in unroll(read("C <Fine> | D <D.C. al Fine> | E")).remarks[0]
 
 
 def test_a_million_repeats_are_refused():

@@ -43,7 +43,9 @@ def test_fields():
         ("{C |<3x>D }E Z", "C D C D C D E"),
         ("[C |SD Q|<D.S. al Coda>E ]  Y[QF Z", "C D E D F"),
         ("[C |<Fine>D ][<*64D.C. al Fine>E Z", "C D E C D"),
-        ("{C |N1D }|N2E ][F<D.C. al 2nd ending> Z", "C D C E F C E"),
+        ("{C |N1D }|N2E ][F<D.C. al 2nd ending> Z", "C D C E F C E F"),
+        ("{C |N1D }{N2E }F Z", "C D C E E F"),
+        ("{C |N1D }N2E ][F }N3G Z", "C D C E F C G"),
         ("{C |N1D }|N2E ][F<D.C. al 3rd ending> ]|N3G Z", "C D C E F C G"),
         ("[C |N1D ]|N2E Z", "C D C E"),
         ("[C<Fine> ][<D.C. al Fine>D |E Z", "C D E C"),
@@ -93,6 +95,12 @@ def test_a_title_picks_a_tune():
         read(link)
     with pytest.raises(InputError, match="no tune is called 'Toon 2'; nearest: Tune 2"):
         read(link, title="Toon 2")
+
+
+@pytest.mark.parametrize("chart", ["[CM7 |G Z", "[C |H-7 Z"])
+def test_text_that_is_no_chord_is_an_error(chart):
+    with pytest.raises(InputError, match="cannot read"):
+        read_ireal_chart(chart)
 
 
 def test_a_link_that_is_cut_off():

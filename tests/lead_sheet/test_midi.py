@@ -50,6 +50,21 @@ def test_overlapping_legato_and_triplets():
     ]
 
 
+def test_long_overlaps_grace_notes_and_fast_runs_lose_no_main_note():
+    run = [(4 + step / 8, 1 / 8, 60 + step) for step in range(8)]
+    played = [
+        (0, 1.7, 72),
+        (1, 1.1, 71),
+        (2, 0.9, 69),
+        (2.94, 0.06, 76),
+        (3, 1, 74),
+        *run,
+        (5, 1, 55),
+    ]
+    pitches = [note.pitch for note in read_midi(file(track(played))).notes]
+    assert pitches == [72, 71, 69, 74, *range(60, 68), 55]
+
+
 def test_finds_the_melody_among_drums_and_accompaniment():
     metre = track([], meta=[mido.MetaMessage("time_signature", numerator=3, denominator=4)])
     chords = track([(bar * 3, 3, pitch) for bar in range(3) for pitch in (55, 60, 64)], 1)

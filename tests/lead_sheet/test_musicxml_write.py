@@ -12,6 +12,7 @@ from lead_sheet.formats.musicxml.write import write_musicxml
 from lead_sheet.music21_bridge import from_music21, to_music21
 from lead_sheet.reading import read
 from lead_sheet.sheet import Change
+from lead_sheet.tonality import transpose
 from lead_sheet.writing import convert, write
 from tests.music import EXAMPLE, attributes, harmony, note, score, sheets, symbols, timeline
 
@@ -70,6 +71,24 @@ def test_a_chord_between_the_scores_own_divisions():
     sheet = read_musicxml(score(attributes(1, "6/8") + note(duration=3)))
     back = read_musicxml(write_musicxml(changed(sheet, (0, "C"), (1.5, "F"))))
     assert (symbols(back), timeline(back)) == ([(0, "C"), (1.5, "F")], [(0, 3, 60)])
+
+
+def test_an_unchanged_symbol_keeps_its_diagram():
+    data = score(
+        attributes() + harmony(inside="<frame/>") + note(), harmony("D", inside="<frame/>") + note()
+    )
+    written = write_musicxml(changed(read_musicxml(data), (0, "C"), (4, "G")))
+    assert (written.count(b"<frame"), symbols(read_musicxml(written))) == (1, [(0, "C"), (4, "G")])
+
+
+def test_a_transposed_chart_gets_its_new_signature():
+    chart = read_musicxml(write_musicxml(read("C | F | G7 | C")))
+    assert str(read_musicxml(write_musicxml(transpose(chart, 3))).key) == "Eb"
+
+
+def test_music21_hears_a_minor_seventh_in_7sus4():
+    (symbol,) = to_music21(read("C7sus4")).flatten().getElementsByClass("ChordSymbol")
+    assert {pitch.pitchClass for pitch in symbol.pitches} == {0, 5, 7, 10}
 
 
 def test_a_title_with_markup_stays_text():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -95,9 +95,8 @@ def _signature(element: Element) -> Key | None:
     return Key.from_signature(whole_number(key, "fifths", 0), minor)
 
 
-def _read_chords(measures: Sequence[Measure], bars: Sequence[Bar]) -> tuple[Change, ...]:
-    changes: dict[tuple[Change, int], Change] = {}
-    seen = Counter[tuple[Change, str]]()
+def symbols(measures: Sequence[Measure], bars: Sequence[Bar]) -> Iterator[tuple[Element, Change]]:
+    """Each <harmony> of a part that names a chord, with its time and concert pitch."""
     key = Key.from_signature(0)
     for measure, bar in zip(measures, bars, strict=False):
         with located(measure.name):
@@ -109,10 +108,19 @@ def _read_chords(measures: Sequence[Measure], bars: Sequence[Bar]) -> tuple[Chan
                     offset = number(element.findtext("offset") or "0", "offset") / event.divisions
                     start = min(max(bar.start + event.time + offset, Fraction(0)), bars[-1].end)
                     chord = read_harmony(element, key)
-                    change = Change(start, chord and chord.shifted(event.transposition.fifths))
-                    # Each staff of a part may carry the same symbols; those count once.
-                    seen[change, staff_of(element)] += 1
-                    changes[change, seen[change, staff_of(element)]] = change
+                    yield (
+                        element,
+                        Change(start, chord and chord.shifted(event.transposition.fifths)),
+                    )
+
+
+def _read_chords(measures: Sequence[Measure], bars: Sequence[Bar]) -> tuple[Change, ...]:
+    """Each staff of a part may carry the same symbols; those count once."""
+    changes: dict[tuple[Change, int], Change] = {}
+    seen = Counter[tuple[Change, str]]()
+    for element, change in symbols(measures, bars):
+        seen[change, staff_of(element)] += 1
+        changes[change, seen[change, staff_of(element)]] = change
     return tuple(sorted(changes.values(), key=lambda change: change.start))
 
 
@@ -152,14 +160,14 @@ def read_musicxml(
     # iReal Pro exports its style as the lyricist, and a placeholder note under each chord.
     from_ireal = bool(re.match(r"iReal", _text(score, "identification/encoding/software")))
     staff = melody_staff(elements[melody])
-    chords = (_read_chords(measures, bars) for measures in [parts[melody], *parts])
+    chords = [_read_chords(measures, bars) for measures in parts]
     sheet = LeadSheet(
         title=_text(
             score, "work/work-title", "movement-title", "credit[credit-type='title']/credit-words"
         ),
         bars=bars,
         notes=() if from_ireal else _read_notes(parts[melody], bars, staff),
-        chords=next(filter(None, chords), ()),
+        chords=max([chords[melody], *chords], key=len),
         key=_first_key(parts[melody]),
         composer=_text(score, "identification/creator[@type='composer']"),
         style=_text(score, "identification/creator[@type='lyricist']") if from_ireal else "",

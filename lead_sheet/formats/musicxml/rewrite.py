@@ -1,5 +1,7 @@
 """Chord symbols put into an existing score, which is otherwise left as it is."""
 
+from bisect import bisect_right
+from collections import Counter
 from fractions import Fraction
 from math import lcm
 
@@ -9,7 +11,7 @@ from lxml.etree import _Element as Element
 from lead_sheet.chord import Chord
 from lead_sheet.formats.musicxml.document import Event, Measure, number, walk
 from lead_sheet.formats.musicxml.harmony import add, harmony_element
-from lead_sheet.formats.musicxml.read import melody_staff, staff_of
+from lead_sheet.formats.musicxml.read import melody_staff, staff_of, symbols
 from lead_sheet.sheet import Change, LeadSheet
 
 _TIMED_TEXTS = ("divisions", "duration", "offset")
@@ -24,17 +26,25 @@ def _remove(element: Element) -> None:
     parent.remove(element)
 
 
-def _anchor(measure: Measure, time: Fraction, staff: str) -> Event | None:
-    """The note or rest that a symbol at `time` stands over, on the melody's staff if it can."""
-    starts = [
-        event
-        for event in measure.events
-        if event.element.tag in ("note", "forward")
-        and event.element.find("chord") is None
-        and event.time <= time
-    ]
+def _anchors(measure: Measure, staff: str) -> list[Event]:
+    """The notes and rests that a symbol can stand over: the melody staff's, if it has a first."""
+    timed = [e for e in measure.events if e.element.tag in ("note", "forward")]
+    starts = [event for event in timed if event.element.find("chord") is None]
     own = [event for event in starts if staff_of(event.element) == staff]
-    return max(own or starts, key=lambda event: event.time, default=None)
+    firsts = {event.time: event for event in reversed(own if own and not own[0].time else starts)}
+    return sorted(firsts.values(), key=lambda event: event.time)
+
+
+def _remove_changed(score: Element, sheet: LeadSheet) -> dict[Element, set[Change]]:
+    """Take out each symbol that the sheet no longer has, and return those that stay."""
+    wanted, staying = set(sheet.chords), {}
+    for part in score.findall("part"):
+        found = dict(symbols(list(walk(part)), sheet.bars))
+        staying[part] = {change for change in found.values() if change in wanted}
+        for old in part.findall("measure/harmony"):
+            if found.get(old) not in wanted:
+                _remove(old)
+    return staying
 
 
 def _refine_divisions(part: Element, factor: int) -> None:
@@ -63,15 +73,19 @@ def _as_written(chord: Chord | None, fifths: int) -> Chord | None:
 
 
 def replace_chords(score: Element, part_index: int, sheet: LeadSheet) -> None:
-    """Take every symbol out of the score, and write the sheet's over its melody part."""
-    for old in score.findall("part/measure/harmony"):
-        _remove(old)
+    """Write the sheet's chords over the melody part. Symbols that agree keep their diagrams."""
     part = score.findall("part")[part_index]
+    # Chords that share a time are written afresh, since their order matters.
+    crowded = Counter(change.start for change in sheet.chords)
+    lone = sheet.with_chords(change for change in sheet.chords if crowded[change.start] == 1)
+    present = _remove_changed(score, lone)[part]
     staff, staves = melody_staff(part), part.find("measure/attributes/staves") is not None
     placed: list[tuple[Measure, Event | None, Change, Fraction]] = []
     for measure, (bar, changes) in zip(walk(part), sheet.by_bar(), strict=True):
-        for change in changes:
-            anchor = _anchor(measure, change.start - bar.start, staff)
+        anchors = _anchors(measure, staff)
+        for change in (change for change in changes if change not in present):
+            index = bisect_right(anchors, change.start - bar.start, key=lambda event: event.time)
+            anchor = anchors[index - 1] if index else None
             time = change.start - bar.start - (anchor.time if anchor else 0)
             placed.append((measure, anchor, change, time * (anchor or measure).divisions))
     factor = lcm(*(offset.denominator for *_, offset in placed))

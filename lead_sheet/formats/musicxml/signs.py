@@ -10,7 +10,7 @@ from typing import Any
 from lxml.etree import _Element as Element
 
 from lead_sheet.errors import InputError, located
-from lead_sheet.form import read_jump, settle_coda_signs
+from lead_sheet.form import is_fine, read_jump, settle_coda_signs
 from lead_sheet.formats.musicxml.document import Event, Measure, number
 from lead_sheet.sheet import Bar, Jump, Metre
 
@@ -47,7 +47,7 @@ def _read_direction(event: Event, signs: Signs) -> None:
     if jump:
         signs["jump"] = jump
         return
-    if "fine" in sound or re.search(r"\bfine\W*$", words, re.IGNORECASE):
+    if "fine" in sound or is_fine(words):
         signs["fine"] = True
     if "segno" in sound or element.find(".//segno") is not None:
         signs["segno"] = True

@@ -150,11 +150,18 @@ def _new_score(sheet: LeadSheet) -> Element:
     return score
 
 
+def _music(sheet: LeadSheet) -> tuple[object, ...]:
+    return sheet.bars, sheet.notes, sheet.key
+
+
 def write_musicxml(sheet: LeadSheet) -> bytes:
-    """The score that the sheet came from if bars and notes are as they were, or else a new one."""
+    """The score it came from if bars, notes and key are as they were; else a new one."""
     origin = sheet.origin
-    if origin and (sheet.bars, sheet.notes) == (origin.as_read.bars, origin.as_read.notes):
+    if origin and _music(sheet) == _music(origin.as_read):
         score = parse_score(origin.document)
+        for title in score.iter("work-title", "movement-title"):
+            if title.text and title.text.strip() == origin.as_read.title != sheet.title:
+                title.text = _legal(sheet.title)
         if sheet.chords != origin.as_read.chords:
             replace_chords(score, origin.part, sheet)
         return etree.tostring(score.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
