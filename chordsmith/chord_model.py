@@ -20,6 +20,7 @@ from chord_tokenizer.progression import (
 )
 from chord_tokenizer.vocabulary import ROOTS, ChordVocabulary
 from chordsmith.checkpoint import CHORD_MODEL, Checkpoint, ModelName, locate, stamp
+from chordsmith.perception import load_weights
 from lead_sheet.chord import Chord
 from lead_sheet.errors import InputError
 from lead_sheet.key import Key
@@ -36,6 +37,7 @@ class ChordModel:
         self.styles: list[str] = about["styles"]
         self.composers: list[str] = about["composers"]
         self.standards: dict[str, dict[str, list[float]]] = about.get("standards", {})
+        self.perception = load_weights(folder)
         self.vocabulary = ChordVocabulary.from_tokens(checkpoint.tokens)
         self.size = len(self.vocabulary)  # the ids below this are chords
         self.encoder = ProgressionEncoder(self.vocabulary, about["view"])

@@ -1,8 +1,8 @@
 """Complexity: how surprising each chord of a chart is, in bits."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from chordsmith.checkpoint import ModelName
 from chordsmith.chord_model import ChordModel, load_chord_model
+from chordsmith.perception import perceived
+from lead_sheet.chord import Chord
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.record import to_record
 from lead_sheet.reading import Part, Source, path_of, read
@@ -26,6 +28,8 @@ class Complexity:
     chord_bits: tuple[float | None, ...]
     ranks: tuple[int | None, ...]
     percentile: float | None = None  # among jazz standards that the model has not seen
+    # What listeners would say of each chord; empty unless the model has been calibrated.
+    perceived: tuple[float | None, ...] = ()
 
     @property
     def scored(self) -> list[float]:
@@ -60,6 +64,8 @@ class Complexity:
         record = to_record(self.sheet)
         for chord, bits, rank in zip(record["chords"], self.chord_bits, self.ranks, strict=True):
             chord.update(bits=bits, rank=rank)
+        for chord, perceived in zip(record["chords"], self.perceived, strict=False):
+            chord.update(perceived=perceived)
         summary = {"percentile": self.percentile, "surprising_bars": self.surprising_bars()}
         return record | {"bits": self.bits} | summary
 
@@ -92,7 +98,17 @@ def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexit
     length = min(reference, key=lambda name: abs(np.log(int(name) / len(found.scored))))
     quantiles = reference[length]
     percentile = float(np.interp(found.bits, quantiles, np.linspace(0, 100, len(quantiles))))
-    return Complexity(sheet, found.chord_bits, found.ranks, percentile)
+    return replace(found, percentile=percentile)
+
+
+def _perceived(model: ChordModel, found: Complexity) -> Iterator[float | None]:
+    heard: list[Chord] = []
+    for change, bits, rank in zip(found.sheet.chords, found.chord_bits, found.ranks, strict=True):
+        # The listeners never heard a chord twice running, so nothing is known of that.
+        is_new = change.chord and (not heard or change.chord.sound != heard[-1].sound)
+        if change.chord and is_new:
+            heard.append(change.chord)
+        yield perceived(model.perception, heard, bits, rank) if is_new and bits and rank else None
 
 
 def reference_quantiles(model: ChordModel, sheets: Iterable[LeadSheet]) -> dict[str, list[float]]:
@@ -120,4 +136,7 @@ def complexity(
     with located(path_of(chart)):
         if not any(change.chord for change in sheet.chords):
             raise InputError("it has no chords to measure")
-    return measure(loaded, sheet, header)
+    found = measure(loaded, sheet, header)
+    return (
+        replace(found, perceived=tuple(_perceived(loaded, found))) if loaded.perception else found
+    )

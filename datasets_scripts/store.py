@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 REPORT = "report.json"
 TUNES = "tunes"  # the config that holds whole lead sheets
 JAZZ = "jazz1460"
+RATINGS = "harmonic-surprise"
 
 
 def is_built(data: Path, corpus: str) -> bool:

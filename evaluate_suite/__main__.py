@@ -1,30 +1,33 @@
 """Score a checkpoint on held-out tunes: `python -m evaluate_suite MODEL`."""
 
 import argparse
-import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
-from evaluate_suite.suite import evaluate, report_lines
+from evaluate_suite.report import report_lines, write_report
+from evaluate_suite.suite import evaluate
 from lead_sheet.errors import InputError
-from lead_sheet.storage import write_bytes
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser("python -m evaluate_suite", description=__doc__)
     add = parser.add_argument
-    add("model", nargs="?", default="harmonizer", help="a shipped name, a folder or a Hub id")
+    add(
+        "model",
+        nargs="?",
+        default="harmonizer",
+        help="a name, folder or Hub id, or a file of predictions",
+    )
     add("--split", choices=("validation", "test"), default="test")
     add("--data", type=Path, default=Path("data"), help="the built datasets (default: data)")
     add("--corpus", action="append", default=[], help="for a harmonizer (default: all built)")
-    add("-o", "--output", type=Path, help="also write the results to this JSON file")
+    add("-o", "--output", type=Path, metavar="DIR", help="write JSON and a report with plots")
     args = parser.parse_args(argv)
     try:
-        results = evaluate(args.model, args.data, args.split, args.corpus)
+        results = evaluate(args.model, args.data, args.split, args.corpus, args.output)
         print("\n".join(report_lines(results)))
         if args.output:
-            write_bytes(args.output, f"{json.dumps(results, default=asdict, indent=1)}\n".encode())
+            write_report(results, args.output)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

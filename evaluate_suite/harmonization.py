@@ -14,12 +14,12 @@ from datasets_scripts.split import MelodyScreen
 from datasets_scripts.store import is_built, load_sheets
 from evaluate_suite.harmony_measures import harmony_measures
 from evaluate_suite.intervals import Figure, pooled_mean
-from evaluate_suite.ranking import ranks
+from evaluate_suite.measures import HITS, ranks
 from lead_sheet.chord import Chord
 from lead_sheet.sheet import LeadSheet
+from modeling.melody import Floats
 
 CORPORA = ("openewld", "chord-melody", "nottingham", "pop909")
-HITS = (1, 3, 5, 10, 20)
 
 
 def held_out(data: Path, corpus: str, split: str) -> list[LeadSheet]:
@@ -43,17 +43,27 @@ def examples(sheet: LeadSheet) -> list[tuple[Fraction, Chord]]:
     return [(start, chord) for start, chord in chords if chord]
 
 
-def hits(sheets: Sequence[LeadSheet], model: str) -> dict[str, Figure]:
-    """Each tune is given its corpus's style, where the model knows it."""
-    harmonizer, found = load_harmonizer(model), []
+def chord_tables(sheets: Sequence[LeadSheet], model: str) -> Iterator[tuple[Floats, list[int]]]:
+    """For each tune, the probabilities and the true chord (-1 if unknown) of each example.
+
+    A tune is given its corpus's style, where the model knows it.
+    """
+    harmonizer = load_harmonizer(model)
     for sheet in sheets:
         style = sheet.style if sheet.style in harmonizer.styles else None
         _, prediction = harmonizer.predict(sheet, style)
         truth = examples(sheet)
         slots = prediction.slots.at(np.array([float(time) for time, _ in truth]))
         numbers = (harmonizer.vocabulary.exact(chord) for _, chord in truth)
-        found.append(ranks(prediction.chords[slots], [-1 if n is None else n for n in numbers]))
-    return {f"hits@{k}": pooled_mean([tune <= k for tune in found], 100) for k in HITS}
+        yield prediction.chords[slots], [-1 if number is None else number for number in numbers]
+
+
+def hit_figures(places: Sequence[Floats]) -> dict[str, Figure]:
+    return {f"hits@{k}": pooled_mean([tune <= k for tune in places], 100) for k in HITS}
+
+
+def hits(sheets: Sequence[LeadSheet], model: str) -> dict[str, Figure]:
+    return hit_figures([ranks(*tune) for tune in chord_tables(sheets, model)])
 
 
 def agreement(sheets: Sequence[LeadSheet], written: Sequence[LeadSheet]) -> dict[str, Figure]:
@@ -101,13 +111,16 @@ def habits(sheets: Sequence[LeadSheet]) -> dict[str, float]:
     }
 
 
-def score(sheets: Sequence[LeadSheet], model: str) -> dict[str, Any]:
-    written = [harmonize(sheet.with_chords(()), model=model) for sheet in sheets]
+def score_written(sheets: Sequence[LeadSheet], written: Sequence[LeadSheet]) -> dict[str, Any]:
     return {
         "tunes": len(sheets),
         "examples": sum(len(examples(sheet)) for sheet in sheets),
-        **hits(sheets, model),
         **agreement(sheets, written),
         "model": habits(written),
         "arrangers": habits(sheets),
     }
+
+
+def score(sheets: Sequence[LeadSheet], model: str) -> dict[str, Any]:
+    written = [harmonize(sheet.with_chords(()), model=model) for sheet in sheets]
+    return hits(sheets, model) | score_written(sheets, written)

@@ -3,23 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-from scipy import stats
-
 from chordsmith.chord_model import load_chord_model
 from chordsmith.surprise import complexity
-from datasets_scripts.store import load_rows, load_sheets
+from datasets_scripts.store import RATINGS, load_rows, load_sheets
+from evaluate_suite import plots
+from evaluate_suite.calibration import out_of_fold, rated_features
+from evaluate_suite.correlation import complexity_correlation, pearson
 from evaluate_suite.intervals import Figure, pooled_mean
 from lead_sheet.titles import title_key
-
-RATINGS = "harmonic-surprise"
-
-
-def correlation(first: ArrayLike, second: ArrayLike) -> Figure:
-    """Pearson's r with its 95% interval."""
-    result = stats.pearsonr(first, second)
-    return Figure(float(result.statistic), *map(float, result.confidence_interval()))
 
 
 def _sixth_chord(text: str, style: str | None, model: str) -> float:
@@ -43,13 +34,21 @@ def score_excerpts(data: Path, model: str) -> dict[str, Figure]:
     }
 
 
-def score_listeners(data: Path, model: str) -> dict[str, Any]:
+def score_listeners(data: Path, model: str, pictures: Path | None = None) -> dict[str, Any]:
     rows = load_rows(data, RATINGS, "test", "ratings")
-    ratings = np.array([row["rating"] for row in rows])
+    table, ratings = rated_features(data, model)
     bits = {s: [_sixth_chord(row["text"], s, model) for row in rows] for s in (None, "pop")}
+    calibrated = out_of_fold(table, ratings)
+    if pictures:
+        plot, (left, right) = plots.panels(2, 2, (5, 4))
+        plots.scatter(left, bits[None], ratings, ["bits, nothing fitted", "listeners' mean rating"])
+        plots.scatter(right, calibrated, ratings, ["perceived surprise, out of fold", ""])
+        plots.save(plot, pictures / "listeners.png")
     return {
         "excerpts": len(rows),
-        "r_no_style": correlation(bits[None], ratings),
-        "r_pop": correlation(bits["pop"], ratings),
-        "r_their_model": correlation([row["information_content"] for row in rows], ratings),
+        "r_no_style": pearson(bits[None], ratings),
+        "r_pop": pearson(bits["pop"], ratings),
+        "r_calibrated": pearson(calibrated, ratings),
+        "r_their_model": pearson([row["information_content"] for row in rows], ratings),
+        "raw": complexity_correlation(bits[None], ratings),
     }

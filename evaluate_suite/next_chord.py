@@ -14,7 +14,7 @@ from datasets_scripts.split import SPLITS
 from datasets_scripts.store import JAZZ, load_sheets
 from evaluate_suite.baselines import NGram
 from evaluate_suite.intervals import Figure, pooled_mean
-from evaluate_suite.ranking import ranks
+from evaluate_suite.measures import bits, ranks
 from lead_sheet.chord import Chord
 from lead_sheet.families import FAMILIES, reduce_chord, section_beats, section_changes
 
@@ -38,19 +38,19 @@ def thesis_split(data: Path, beats: bool, shuffled: bool) -> dict[str, list[Sect
             copies: dict[str, Sections] = {}
             for chords, step in product(tune, range(12 if shuffled or split == "train" else 1)):
                 side = SPLITS[rng.choice(3, p=[0.8, 0.1, 0.1])] if shuffled else split
-                moved = [THE_72.chords[n - n % 12 + (n + step) % 12] for n in _numbers(chords)]
+                moved = [THE_72.chords[n - n % 12 + (n + step) % 12] for n in numbers(chords)]
                 copies.setdefault(side, []).append(moved)
             for side, sections in copies.items():
                 sides[side].append(sections)
     return sides
 
 
-def _numbers(chords: Sequence[Chord]) -> list[int]:
+def numbers(chords: Sequence[Chord]) -> list[int]:
     return [THE_72.nearest(chord) for chord in chords]
 
 
-def _targets(tune: Sections) -> NDArray[np.int64]:
-    return np.concatenate([_numbers(chords)[1:] for chords in tune])
+def targets_of(tune: Sections) -> NDArray[np.int64]:
+    return np.concatenate([numbers(chords)[1:] for chords in tune])
 
 
 def model_tables(model: ChordModel, sections: Sequence[Sections], style: str | None) -> list[Table]:
@@ -65,17 +65,26 @@ def model_tables(model: ChordModel, sections: Sequence[Sections], style: str | N
         rows = model.reader().along(model.header(style), bodies, 1)
         table = np.concatenate([model.chord_shares(row[:-1]) for row in rows]) @ into
         if model.encoder.view == "chart":  # C6 after Cmaj7 is a repeat here, and repeats are merged
-            before = np.concatenate([_numbers(chords)[:-1] for chords in tune])
+            before = np.concatenate([numbers(chords)[:-1] for chords in tune])
             table[np.arange(len(table)), before] = 0
         tables.append(table / table.sum(1, keepdims=True))
     return tables
+
+
+def n_gram_tables(train: Sequence[Sections], test: Sequence[Sections]) -> list[Table]:
+    """The n-gram needs no keys, so a section's transposed copies count once."""
+    runs = ([numbers(chords) for chords in tune] for tune in train)
+    in_c = ({tuple(n - n % 12 + (n - run[0]) % 12 for n in run) for run in tune} for tune in runs)
+    ngram = NGram(run for tune in in_c for run in tune)
+    asked = ([*map(numbers, tune)] for tune in test)
+    return [np.array([ngram.next(s[:i]) for s in t for i in range(1, len(s))]) for t in asked]
 
 
 def figures(tables: Sequence[Table], targets: Sequence[NDArray[np.int64]]) -> dict[str, Figure]:
     pairs = list(zip(tables, targets, strict=True))
     places = [ranks(table, wanted) for table, wanted in pairs]
     return {
-        "bits": pooled_mean([-np.log2(table[np.arange(len(y)), y]) for table, y in pairs]),
+        "bits": pooled_mean([bits(table, y) for table, y in pairs]),
         "top_1": pooled_mean([tune <= 1 for tune in places], 100),
         "top_5": pooled_mean([tune <= 5 for tune in places], 100),
     }
@@ -83,10 +92,8 @@ def figures(tables: Sequence[Table], targets: Sequence[NDArray[np.int64]]) -> di
 
 def score_changes(data: Path, split: str, model: str) -> dict[str, Any]:
     loaded, sections = load_chord_model(model), tunes(data, split)
-    targets = [_targets(tune) for tune in sections]
-    ngram = NGram(_numbers(chords) for tune in tunes(data, "train") for chords in tune)
-    numbered = ([*map(_numbers, tune)] for tune in sections)
-    counted = [np.array([ngram.next(s[:i]) for s in t for i in range(1, len(s))]) for t in numbered]
+    targets = [targets_of(tune) for tune in sections]
+    counted = n_gram_tables(tunes(data, "train"), sections)
     style = "jazz" if "jazz" in loaded.styles else None
     return {
         "tunes": len(sections),
@@ -99,10 +106,10 @@ def score_changes(data: Path, split: str, model: str) -> dict[str, Any]:
 def score_rhythm(data: Path, split: str, model: str) -> dict[str, Any]:
     """Over all beats, and over those on which the chord changes."""
     sections = tunes(data, split, beats=True)
-    targets = [_targets(tune) for tune in sections]
-    before = [np.concatenate([_numbers(chords)[:-1] for chords in tune]) for tune in sections]
+    targets = [targets_of(tune) for tune in sections]
+    before = [np.concatenate([numbers(chords)[:-1] for chords in tune]) for tune in sections]
     changed = [now != last for now, last in zip(targets, before, strict=True)]
-    trained = [_numbers(chords) for tune in tunes(data, "train", beats=True) for chords in tune]
+    trained = [numbers(chords) for tune in tunes(data, "train", beats=True) for chords in tune]
     stays = np.concatenate([np.diff(chords) == 0 for chords in trained]).mean()
     repeating = [np.where(np.eye(72)[last], stays, (1 - stays) / 71) for last in before]
     systems = {"model": model_tables(load_chord_model(model), sections, None), "repeat": repeating}

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from chordsmith.checkpoint import HARMONIZER, locate
 from chordsmith.chord_model import load_chord_model
 from datasets_scripts.store import is_built
 from evaluate_suite import harmonization, listeners, next_chord, observations
-from evaluate_suite.intervals import Figure
+from evaluate_suite.predictions import score_predictions
 from lead_sheet.errors import located
 
 
@@ -25,7 +25,7 @@ def _harmonizer(model: str, data: Path, split: str, corpora: Sequence[str]) -> d
     return {name: harmonization.score(found, model) for name, found in sheets.items() if found}
 
 
-def _chord_model(model: str, data: Path, split: str) -> dict[str, Any]:
+def _chord_model(model: str, data: Path, split: str, pictures: Path | None) -> dict[str, Any]:
     view = load_chord_model(model).encoder.view
     score = next_chord.score_rhythm if view == "rhythm" else next_chord.score_changes
     results = {
@@ -39,11 +39,16 @@ def _chord_model(model: str, data: Path, split: str) -> dict[str, Any]:
         results["copying"] = observations.copying(data, split, model)
         results["validation_excerpts"] = listeners.score_excerpts(data, model)
         if split == "test":  # the ratings have no validation part, and must not guide any choice
-            results["listeners"] = listeners.score_listeners(data, model)
+            results["listeners"] = listeners.score_listeners(data, model, pictures)
     return results
 
 
-def evaluate(model: str, data: Path, split: str, corpora: Sequence[str] = ()) -> dict[str, Any]:
+def evaluate(
+    model: str, data: Path, split: str, corpora: Sequence[str] = (), pictures: Path | None = None
+) -> dict[str, Any]:
+    if Path(model).is_file():
+        corpus = corpora[0] if corpora else "openewld"
+        return {"split": split} | score_predictions(Path(model), data, split, corpus)
     folder = locate(model)
     with located(folder):
         is_harmonizer = (
@@ -52,15 +57,4 @@ def evaluate(model: str, data: Path, split: str, corpora: Sequence[str] = ()) ->
         about = {"split": split, "weights": weights_digest(folder)}
     if is_harmonizer:
         return about | _harmonizer(model, data, split, corpora)
-    return about | _chord_model(model, data, split)
-
-
-def report_lines(results: Mapping[str, Any], indent: str = "") -> Iterator[str]:
-    for name, value in results.items():
-        if isinstance(value, Mapping):
-            yield f"{indent}{name}"
-            yield from report_lines(value, indent + "  ")
-        else:
-            digits = ".3f" if name.startswith(("bits", "r_")) else ".2f"
-            shown = format(value, digits) if isinstance(value, (float, Figure)) else value
-            yield f"{indent + name:34} {shown}"
+    return about | _chord_model(model, data, split, pictures)

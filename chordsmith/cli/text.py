@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from chordsmith.suggesting import Suggestion
 from chordsmith.surprise import Complexity
@@ -38,9 +39,11 @@ def suggestions_text(suggestions: Sequence[Suggestion]) -> str:
 def _complexity_lines(result: Complexity) -> Iterator[str]:
     sheet = result.sheet
     yield from filter(None, [sheet.title])
-    yield "bar:beat  chord       bits  rank"
-    for change, bits, rank in zip(sheet.chords, result.chord_bits, result.ranks, strict=True):
-        score = "" if bits is None else f"{bits:5.1f} {rank:5}  {'#' * round(bits)}"
+    yield "bar:beat  chord       bits  rank" + "  perceived" * bool(result.perceived)
+    columns = (sheet.chords, result.chord_bits, result.ranks, result.perceived)
+    for change, bits, rank, perceived in zip_longest(*columns):
+        felt = f"{perceived:+11.1f}" if perceived is not None else " " * 11 * bool(result.perceived)
+        score = "" if bits is None else f"{bits:5.1f} {rank:5}{felt}  {'#' * round(bits)}"
         yield f"{_place(sheet, change)} {symbol_of(change.chord):10} {score}".rstrip()
     if result.bits is not None:
         share = result.percentile

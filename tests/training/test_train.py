@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.melody import Melody
 from modeling.modeling_harmonizer import HarmonizerModel
 from tests.corpus import tune, write_tunes
-from tests.music import ROOT
+from tests.music import ROOT, TWINKLE
 from training.recipe import RECIPES, load_recipe
 from training.spliced_melodies import Splicer, segments
 
@@ -118,7 +119,38 @@ def test_stops_early_when_validation_no_longer_improves(data, tmp_path):
     assert len(losses) < 100 and np.argmin(losses) == len(losses) - 3
 
 
-def test_two_processes_reach_the_weights_of_one(data, tmp_path):
+# Accelerate shards only on GPUs, so on two CPU processes it has to be told to.
+SHARDED = """
+import runpy, accelerate, yaml
+
+settings = yaml.safe_load(open("recipes/accelerate/fsdp.yaml"))["fsdp_config"]
+plugin = accelerate.FullyShardedDataParallelPlugin(
+    fsdp_version=settings["fsdp_version"],
+    auto_wrap_policy=settings["fsdp_auto_wrap_policy"],
+    reshard_after_forward=settings["fsdp_reshard_after_forward"],
+    cpu_ram_efficient_loading=settings["fsdp_cpu_ram_efficient_loading"],
+)
+
+
+class Sharded(accelerate.Accelerator):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.state.distributed_type = accelerate.DistributedType.FSDP
+        self.state.fsdp_plugin = plugin
+
+    def prepare(self, *parts):
+        prepared = super().prepare(*parts)
+        print("sharded:", type(next(prepared[0].parameters())).__name__)
+        return prepared
+
+
+accelerate.Accelerator = Sharded
+runpy.run_path("train.py", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("sharded", [False, True])
+def test_two_processes_reach_the_weights_of_one(data, tmp_path, sharded):
     small = {
         "beat_slots": True,
         "symmetric": True,
@@ -136,15 +168,18 @@ def test_two_processes_reach_the_weights_of_one(data, tmp_path):
         tmp_path / "one",
         command=["train.py"],
     )
-    flags = "--multi_gpu --num_processes 2 --num_machines 1 --main_process_ip 127.0.0.1 train.py"
+    flags = "--multi_gpu --num_processes 2 --num_machines 1 --main_process_ip 127.0.0.1"
+    (tmp_path / "sharded.py").write_text(SHARDED)
+    script = tmp_path / "sharded.py" if sharded else "train.py"
     env = {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"}
     two = train(
         recipe,
         data,
         tmp_path / "two",
-        command=["-m", "accelerate.commands.launch", *flags.split()],
+        command=["-m", "accelerate.commands.launch", *flags.split(), script],
         env=env,
     )
+    assert ("sharded: DTensor" in two) == sharded
     assert "on 1 x cpu" in one and "on 2 x cpu" in two
     assert [line.split()[-1] for line in one.splitlines() if " val " in line] == [
         line.split()[-1] for line in two.splitlines() if " val " in line
@@ -179,6 +214,46 @@ def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path):
         load_file(tmp_path / name / "checkpoint/model.safetensors") for name in ("whole", "cut")
     )
     torch.testing.assert_close(first, second, atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("backbone", ["blstm", "bert", "gpt2"])
+def test_each_baseline_trains_in_bf16_and_harmonizes(data, tmp_path, backbone):
+    model = HARMONIZER["model"] | {"backbone": backbone, "encoder_layers": 2, "dropout": 0.0}
+    recipe = HARMONIZER | {"model": model, "stages": HARMONIZER["stages"][1:]}
+    train(
+        recipe,
+        data,
+        tmp_path / "run",
+        command=["train.py"],
+        env={"ACCELERATE_MIXED_PRECISION": "bf16"},
+    )
+    history = json.loads((tmp_path / "run/checkpoint/training.json").read_text())["history"]
+    assert history[-1]["train"] < 0.8 * history[0]["train"]
+    assert len(chordsmith.harmonize(tune("New", 99), model=tmp_path / "run/checkpoint").chords) > 1
+
+
+def test_fine_tuning_on_a_few_tunes_of_ones_own(tmp_path):
+    (tmp_path / "mine").mkdir()
+    own = (
+        TWINKLE.replace("CCGG", '"Ab"CCGG')
+        .replace("FFEE", '"Db"FFEE')
+        .replace("Twinkle", "Anniversary Waltz")
+    )
+    (tmp_path / "mine/a.abc").write_text(own)
+    for name in ("harmonizer", "chords"):
+        words = [
+            f"fine-tune-{name}",
+            "--tunes",
+            tmp_path / "mine",
+            "--steps",
+            20,
+            "--output",
+            tmp_path / name,
+        ]
+        assert launch(*words, command=["train.py"]).returncode == 0
+    harmonizer, chords = (tmp_path / name / "checkpoint" for name in ("harmonizer", "chords"))
+    assert str(chordsmith.harmonize(own, model=harmonizer).chords[0].chord) == "Ab"
+    assert chordsmith.complexity(own, model=chords).bits < chordsmith.complexity(own).bits / 2
 
 
 def test_missing_data_names_the_command_that_builds_it(tmp_path):

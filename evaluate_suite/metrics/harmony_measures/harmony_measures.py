@@ -7,16 +7,7 @@ import evaluate
 import numpy as np
 
 from evaluate_suite.harmony_measures import harmony_measures
-
-_INPUTS = """
-Args, each with one entry for each tune:
-    chords: the tune's chords in order with repeats merged, each a list of pitch classes.
-    pitches: the melody's MIDI numbers.
-    lengths: the notes' lengths.
-    sounding: for each note, the pitch classes of the chord at its onset; empty for none.
-Returns:
-    The mean over the tunes of each measure.
-"""
+from evaluate_suite.metric_info import metric_info
 
 
 class HarmonyMeasures(evaluate.Metric):
@@ -28,12 +19,7 @@ class HarmonyMeasures(evaluate.Metric):
             "lengths": datasets.List(datasets.Value("float64")),
             "sounding": datasets.List(numbers),
         }
-        return evaluate.MetricInfo(
-            description="How varied a harmonization's chords are, and how they fit its melody.",
-            citation="",
-            inputs_description=_INPUTS,
-            features=datasets.Features(features),
-        )
+        return metric_info(harmony_measures, **features)
 
     def _compute(self, **columns: Any) -> dict[str, float]:
         names = ("chords", "pitches", "lengths", "sounding")

@@ -1,0 +1,36 @@
+"""Train what is missing and redraw a paper's results: `python -m evaluate_suite.papers PAPER`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from evaluate_suite.papers import agosti, li_sung
+from evaluate_suite.papers.runs import Runs
+from evaluate_suite.report import report_lines, write_json
+from lead_sheet.errors import InputError
+
+PAPERS = {"li-sung": li_sung.rerun, "agosti": agosti.rerun}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m evaluate_suite.papers", description=__doc__)
+    add = parser.add_argument
+    add("paper", choices=list(PAPERS))
+    add("--size", choices=("cpu", "paper"), default="cpu", help="paper needs a GPU")
+    add("--data", type=Path, default=Path("data"))
+    add("--runs", type=Path, default=Path("runs"), help="where training goes, and goes on from")
+    add("-o", "--output", type=Path, help="default: out/PAPER")
+    args = parser.parse_args()
+    output = args.output or Path("out", args.paper)
+    try:
+        results = PAPERS[args.paper](Runs(args.data, args.runs, args.size), output)
+        write_json(results, output / "results.json")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    print("\n".join(report_lines(results)))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The thesis's listening study: its stimuli, its page and its analysis."""
