@@ -64,8 +64,8 @@ class Complexity:
         record = to_record(self.sheet)
         for chord, bits, rank in zip(record["chords"], self.chord_bits, self.ranks, strict=True):
             chord.update(bits=bits, rank=rank)
-        for chord, perceived in zip(record["chords"], self.perceived, strict=False):
-            chord.update(perceived=perceived)
+        for chord, felt in zip(record["chords"], self.perceived, strict=False):
+            chord.update(perceived=felt)
         summary = {"percentile": self.percentile, "surprising_bars": self.surprising_bars()}
         return record | {"bits": self.bits} | summary
 

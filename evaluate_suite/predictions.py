@@ -1,6 +1,7 @@
 """Scoring another system from its saved predictions, one JSON object a line."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -29,7 +30,7 @@ def _changes(record: Record) -> Iterator[Change]:
 def _listed_ranks(truth: LeadSheet, written: LeadSheet) -> list[float]:
     starts, found = [change.start for change in written.chords], []
     for time, chord in harmonization.examples(truth):
-        index = int(np.searchsorted(np.array(starts, dtype=object), time, side="right")) - 1
+        index = bisect_right(starts, time) - 1
         listed = written.chords[index].alternatives if index >= 0 else ()
         sounds = [other.sound for other, _ in listed]
         found.append(sounds.index(chord.sound) + 1 if chord.sound in sounds else np.inf)

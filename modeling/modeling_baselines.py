@@ -1,13 +1,33 @@
 """Li and Sung's three baselines, on the harmonizer's embeddings and chord head."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import GPT2Config, GPT2Model, PreTrainedModel
 
 from .configuration_harmonizer import HarmonizerConfig
 from .layers import ChordHead, MelodyEmbeddings
 from .modeling_harmonizer import HarmonizerModel, HarmonizerOutput, bert_stack, summed_loss
+
+
+class BidirectionalLSTM(nn.Module):
+    """Each row is reversed within its own length, which a CPU runs far faster than packed rows."""
+
+    def __init__(self, width: int, layers: int, dropout: float) -> None:
+        super().__init__()
+        inputs = [width, *[2 * width] * (layers - 1)]
+        self.ahead = nn.ModuleList(nn.LSTM(size, width, batch_first=True) for size in inputs)
+        self.back = nn.ModuleList(nn.LSTM(size, width, batch_first=True) for size in inputs)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, states: Tensor, attention_mask: Tensor) -> Tensor:
+        slots = torch.arange(states.shape[1], device=states.device)
+        mirror = ((attention_mask.sum(1, keepdim=True) - 1 - slots) % len(slots))[..., None]
+        for ahead, back in zip(self.ahead, self.back, strict=True):
+            backwards = back(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+            states = self.dropout(torch.cat([ahead(states)[0], backwards], dim=-1))
+        return states
 
 
 class BaselineModel(PreTrainedModel):
@@ -27,9 +47,7 @@ class BaselineModel(PreTrainedModel):
         )
         self.embeddings = MelodyEmbeddings(config, width)
         if config.backbone == "blstm":  # each direction counts as a layer
-            self.stack = nn.LSTM(
-                width, width, layers // 2, batch_first=True, dropout=dropout, bidirectional=True
-            )
+            self.stack = BidirectionalLSTM(width, layers // 2, dropout)
         elif config.backbone == "bert":
             self.stack = bert_stack(sizes, learned_positions=True)
         else:
@@ -57,7 +75,7 @@ class BaselineModel(PreTrainedModel):
     def _init_weights(self, module: nn.Module) -> None:
         # An LSTM has no normalization to make up for small inputs, so it keeps torch's defaults.
         if self.config.backbone != "blstm":
-            self.stack._init_weights(module)
+            cast(PreTrainedModel, self.stack)._init_weights(module)
 
     def forward(
         self,
@@ -69,9 +87,7 @@ class BaselineModel(PreTrainedModel):
     ) -> HarmonizerOutput:
         embedded = self.embeddings(1, input_ids, beat_ids, None, None)[:, 0]
         if self.config.backbone == "blstm":
-            lengths = attention_mask.sum(1).cpu()
-            packed = pack_padded_sequence(embedded, lengths, batch_first=True, enforce_sorted=False)
-            states, _ = pad_packed_sequence(self.stack(packed)[0], True, 0, input_ids.shape[1])
+            states = self.stack(embedded, attention_mask)
         else:
             states = self.stack(inputs_embeds=embedded, attention_mask=attention_mask)[0]
         logits = self.chord_head(states[:, None])

@@ -1,5 +1,5 @@
 description: The shipped model of the thesis's 72 chords, with repeats merged
-teachers: [jazz-changes-teacher-1, jazz-changes-teacher-2]
+teachers: [jazz-changes-teacher-1, jazz-changes-teacher-2, jazz-changes-teacher-3]
 task: chord-model
 seed: 9
 model: {activation_function: gelu_pytorch_tanh, attn_pdrop: 0.0, embd_pdrop: 0.0, n_embd: 192,
@@ -10,7 +10,7 @@ stages:
     data: {billboard: 0.6, chord-melody: 0.5, ireal/blues50: 0.05, ireal/jazz1460: 3,
            ireal/pop400: 0.8, jazz-chord-progressions: 4.5, openewld: 0.6}
     validation: [ireal/jazz1460]
-    steps: 1800
+    steps: 2100
     batch_size: 32
     optimizer: muon
     learning_rate: 0.003

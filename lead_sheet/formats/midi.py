@@ -106,8 +106,8 @@ def quantize(played: Iterable[Played]) -> tuple[Note, ...]:
     starts = [note.start for note in notes]
     for index, note in enumerate(notes):
         # Hands release early or late; either way the note is meant to last until the next one.
-        after = bisect_right(starts, note.start)
-        for following in notes[after : after + 1]:
+        later = bisect_right(starts, note.start)
+        for following in notes[later : later + 1]:
             span, overlap = following.start - note.start, note.end - following.start
             legato = overlap <= span and (overlap <= Fraction(1, 2) or note.end < following.end)
             if legato and -overlap <= min(span / 2, Fraction(1, 2)):

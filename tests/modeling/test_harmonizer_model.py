@@ -12,7 +12,7 @@ from modeling import noise
 from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.features import make_inputs, stack
 from modeling.melody import MASK, Melody, make_slots
-from modeling.modeling_harmonizer import HarmonizerModel
+from modeling.modeling_baselines import model_class
 from tests.music import GREENSLEEVES, ROOT
 
 BEATS = [1, 2, 2.5, 3]
@@ -28,8 +28,8 @@ MELODY = Melody(**melody_arrays(read(GREENSLEEVES)))
 def model(**settings):
     torch.manual_seed(0)
     shapes = [[0, 0, 4, 7], [0, 0, 3, 7]]
-    config = HarmonizerConfig.from_sizes(24, 32, 2, 1, 1, shapes=shapes, beats=BEATS, **settings)
-    return HarmonizerModel(config).eval()
+    config = HarmonizerConfig.from_sizes(24, 32, 2, 2, 1, shapes=shapes, beats=BEATS, **settings)
+    return model_class(config.backbone)(config).eval()
 
 
 def logits(harmonizer, melody=MELODY, length=None):
@@ -47,12 +47,14 @@ def test_slots_are_notes_with_either_ties_or_beats():
     assert slots.sounding.tolist() == [True] * 6 + [False] * 2
 
 
-@pytest.mark.parametrize("settings", [{}, SMALL])
+@pytest.mark.parametrize(
+    "settings", [{}, SMALL, *({"backbone": b} for b in ("blstm", "bert", "gpt2"))]
+)
 def test_saves_loads_and_ignores_padding(tmp_path, settings):
     original = model(**settings)
     original.save_pretrained(tmp_path)
-    loaded = HarmonizerModel.from_pretrained(tmp_path)
-    assert isinstance(loaded, EncoderDecoderModel)
+    loaded = type(original).from_pretrained(tmp_path)
+    assert isinstance(loaded, EncoderDecoderModel) == ("backbone" not in settings)
     torch.testing.assert_close(logits(loaded, length=80), logits(original), atol=1e-4, rtol=0)
 
 
