@@ -1,1 +1,1 @@
-"""Model cards, rendered from each checkpoint's recipe and results."""
+"""Model cards and the results pages, rendered from recipes and results."""

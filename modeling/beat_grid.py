@@ -50,6 +50,8 @@ class BeatGrid:
         twin_times = twin_times + self.times - slots.times[in_slot[firsts]]
         twins = np.searchsorted(self.times, twin_times - EPSILON).clip(0, len(self.times) - 1)
         self.twins = np.where(twin_times < self.times[0], np.arange(len(twins)), twins)
+        heard = np.bincount(slots.bars, slots.sounding, len(melody.metres) + 1) > 0
+        self.silent: Flags = ~heard[self.bars] & ~heard[self.bars - 1]  # from a rest's second bar
         self.last_note = self.span(melody.starts[-1], melody.ends[-1]).start
         self.last_pitch = int(melody.pitches[-1])
         self.closing = int((self.bars >= self.bars[self.last_note] - 1).sum())  # in beats

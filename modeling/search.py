@@ -16,6 +16,7 @@ _CANDIDATES = 12  # of each beat
 _TYPICAL_MOVE = -2.5  # the log-probability of a move that is neither rewarded nor punished
 _CLEARLY_DIFFERENT = 0.25  # the share of beats on which two versions have different roots
 _PATIENCE = 3  # bars of one chord, after which it is a drone
+_RESTLESS = 6.0  # against a change within a bar of a long rest
 _LEAD_IN = 2.0  # what the move into a pinned chord counts for
 
 
@@ -30,8 +31,9 @@ class Weights:
     transition: float = 0.3  # the log-probability of the move, counted in the training tunes
     colour: float = 0.2  # how much likelier the chord is here than in the tune as a whole
     sevenths: float = 0.0  # for a chord of four or more notes
-    drone: float = 1.0  # against each beat of a chord that has gone on too long
+    drone: float = 6.0  # against each further bar of a chord that has gone on too long
     clash: float = 2.0  # for each beat of a long note that rubs against the chord
+    opening: float = 0.6  # for each beat of the closing tonic in the first bar
     cadence: float = 3.0  # for reaching the final tonic from a dominant
 
 
@@ -83,7 +85,7 @@ class Search:
         chords = self.probabilities
         roots = chords.reshape(len(chords), -1, 12).sum(1)[:, self.table.roots]
         # The floor keeps a chord that is nowhere likely from seeming special anywhere.
-        usual = np.log(grid.usual(chords) + 0.002)
+        usual = np.log(grid.usual(chords) + 0.002) * ~grid.silent[:, None]
         colour = weights.colour + adventure * (0.85 - weights.colour if adventure > 0 else 0.6)
         scores = (
             safe_log(chords)
@@ -100,6 +102,7 @@ class Search:
         scores -= weights.clash * (1 + max(adventure, 0)) * grid.held @ self.table.clashes.T
         home = self.table.at_rest & (self.table.roots == self.tonic)
         scores[-1, home] += 50
+        scores[np.ix_(grid.bars == grid.bars[0], home)] += weights.opening
         scores[:, ~self.allowed] = _NEVER
         return np.asarray(scores)
 
@@ -109,6 +112,7 @@ class Search:
         odds = safe_log(grid.changes) - safe_log(1 - grid.changes)
         change = self.weights.timing * odds + self.weights.change + self.urge
         change = change - self.weights.weak_beat * ~grid.marks(2)
+        change = change - _RESTLESS * (grid.silent & ~grid.downbeats)
         stay = np.zeros_like(change)
         if controls.per_bar:
             marks = grid.marks(controls.per_bar)
@@ -121,7 +125,8 @@ class Search:
         """On each beat, the beat before which a chord still sounding is a drone, and its cost."""
         since = np.searchsorted(self.grid.bars, self.grid.bars - _PATIENCE, side="right")
         since[self.grid.bars - _PATIENCE < self.grid.bars[0]] = 0
-        return since, self.weights.drone * (self.pinned < 0) * (self.controls.density >= 0)
+        free = (self.pinned < 0) & ~self.grid.silent & self.grid.downbeats
+        return since, self.weights.drone * free * (self.controls.density >= 0)
 
     def _moves(self, chords: Integers) -> list[Floats]:
         """For each beat, the score of moving from each of `chords` to each other."""
@@ -166,13 +171,18 @@ class Search:
         self.urge = strong
 
     def _consistent(self, scores: Floats) -> Integers:
-        """A second pass, in which a repeated phrase is drawn to the chords it had at first."""
-        path, twins = self._best(scores), self.grid.twins
+        """A second pass, in which each repeated bar is drawn to its liveliest occurrence."""
+        path, twins, bars = self._best(scores), self.grid.twins, self.grid.bars
         if np.array_equal(path, path[twins]):
             return path
+        changes = np.bincount(bars, np.diff(path, prepend=-1) != 0)[bars]
+        model = np.arange(len(path))
+        for beat in np.flatnonzero(twins != model):
+            if changes[beat] > changes[model[twins[beat]]]:
+                model[twins[beat]] = beat
         repeated = np.flatnonzero(np.bincount(twins)[twins] > 1)
         scores = scores.copy()
-        scores[repeated, path[twins[repeated]]] += 10
+        scores[repeated, path[model[twins[repeated]]]] += 10
         return self._best(scores)
 
     def progressions(self) -> Iterator[Integers]:

@@ -16,6 +16,12 @@ model:
   context: true
   attention_spans: [[0, 3], [-1, 1.5], [1, 1.5], [0, 0.15]]
   styles: [standards, jazz, pop, folk]
+  # These do not affect training. "all" was chosen on OpenEWLD's validation tunes, and the styles'
+  # own by reading lead sheets.
+  search:
+    all: {colour: 0.5, root: 0.4, change: 0.9, transition: 0.6}
+    jazz: {sevenths: 3.0, colour: 0.6, change: 1.5}
+    folk: {colour: 0.3, change: 0.3}
 settings:
   min_tunes: 6
   charts: {ireal/jazz1460: jazz, jazz-chord-progressions: jazz, ireal/pop400: pop}

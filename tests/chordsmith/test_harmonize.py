@@ -81,6 +81,12 @@ def test_a_repeated_phrase_gets_the_same_chords(seed):
     assert all(sheet.chord_at(first + beat) == sheet.chord_at(last + beat) for beat in range(20))
 
 
+def test_a_repeated_phrase_does_not_become_a_drone():
+    carol = "M:4/4\nL:1/4\nK:Em\nE|" + "EBBA|GFED|EFGA|B3E|" * 2 + "Bcde|BAGF|E3|"
+    sheet = harmonize(carol)
+    assert max(end - c.start for c, end in zip(sheet.chords, sheet.chord_ends, strict=True)) <= 16
+
+
 def test_a_long_melody_is_harmonized_to_its_end():
     sheet = harmonize(TWINKLE.replace("|]", "|") + "CCGG|AAG2|FFEE|DDC2|" * 100)
     assert sheet.chords[-1].start >= sheet.length - 4

@@ -1,0 +1,10 @@
+"""Render the cards and results pages of the repository that this is run in."""
+
+from pathlib import Path
+
+from lead_sheet.storage import write_bytes
+from model_cards.render import pages
+
+if __name__ == "__main__":
+    for path, text in pages(Path()).items():
+        write_bytes(path, text.encode())

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+
+from chordsmith.checkpoint import SHIPPED
+from evaluate_suite.report import read_json
+from evaluate_suite.suite import weights_digest
+from model_cards.render import pages
+from tests.music import ROOT
+
+
+def test_the_rendered_pages_are_current():
+    assert [path for path, text in pages(ROOT).items() if path.read_text("utf-8") != text] == []
+
+
+@pytest.mark.parametrize("name", ["harmonizer", "chords", "jazz-changes", "jazz-rhythm"])
+def test_results_and_recipe_belong_to_the_shipped_weights(name):
+    assert read_json(ROOT / f"docs/results/{name}.json")["weights"] == weights_digest(
+        SHIPPED / name
+    )
+    assert (SHIPPED / name / "recipe.yaml").read_text() == (
+        ROOT / f"recipes/{name}.yaml"
+    ).read_text()
+
+
+def test_the_readmes_figures_are_those_of_the_results_page():
+    rows = [
+        line for line in (ROOT / "README.md").read_text().splitlines() if line.startswith("| `")
+    ]
+    figures = {figure for row in rows for figure in re.findall(r"\d+\.\d+", row)}
+    assert figures and figures <= set(
+        re.findall(r"\d+\.\d+", (ROOT / "docs/results.md").read_text())
+    )
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/harmonize.md",
+        "docs/changes.md",
+        "docs/formats.md",
+        "docs/architecture.md",
+    ],
+)
+def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
+    for folder in ("examples", "chordsmith"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)), {})
+    assert capsys.readouterr().out
