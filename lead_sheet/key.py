@@ -55,6 +55,7 @@ class Key:
     def spell(self, chord: Chord) -> Chord:
         """The same sound, named as it is written in this key."""
         root = self._readable(self._degree(chord))
+        root = root.simplified() if chord.quality.has("b3") and root.alter < 0 else root  # no Cbm
         step = (chord.bass.pitch_class - root.pitch_class) % 12
         tones = [degree for degree in sorted(chord.quality.degrees) if degree.semitones == step]
         bass = root.shifted(tones[0].fifths) if tones else self.spell_note(chord.bass.pitch_class)

@@ -21,6 +21,11 @@ RUNS = {
     "rhythm": ("agosti-rhythm", True, False),
     "changes, shuffled split": ("agosti-shuffled", False, True),
 }
+# A small stock model hardly knows a section again in another key; one with tied keys must.
+CPU_RUNS = RUNS | {
+    "changes, keys tied": ("agosti-changes-tied", False, False),
+    "changes, keys tied, shuffled split": ("agosti-shuffled-tied", False, True),
+}
 
 
 def _figures(tables: Sequence[Table], tunes: Sequence[Sections]) -> dict[str, Any]:
@@ -57,8 +62,9 @@ def _draw_choices(model: ChordModel, prompt: str, steps: int, path: Path) -> lis
 
 def rerun(runs: Runs, output: Path) -> dict[str, Any]:
     results: dict[str, Any] = {}
-    models, (plot, axes) = {}, plots.panels(len(RUNS), len(RUNS), (4, 3.2))
-    for panel, (name, (recipe, beats, shuffled)) in zip(axes, RUNS.items(), strict=True):
+    wanted = CPU_RUNS if runs.size == "cpu" else RUNS
+    models, (plot, axes) = {}, plots.panels(len(wanted), 3, (4, 3))
+    for panel, (name, (recipe, beats, shuffled)) in zip(axes, wanted.items(), strict=True):
         checkpoint = runs.checkpoint(recipe)
         models[name], sides = (
             load_chord_model(checkpoint),
