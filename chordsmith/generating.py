@@ -110,8 +110,10 @@ def _prompt(chart: Source | None, metre: str | None, part: Part, title: str | No
     if prompt.has_pickup and len(prompt.bars) > 1:  # every bar of the result is a full one
         cut = prompt.bars[0].length
         bars = tuple(replace(bar, start=bar.start - cut) for bar in prompt.bars[1:])
-        chords = (Change(c.start - cut, c.chord) for c in prompt.chords if c.start >= cut)
-        prompt = replace(prompt, bars=bars, chords=tuple(chords))
+        chords = (Change(c.start - cut, c.chord) for c in prompt.chords if c.start > cut)
+        prompt = replace(
+            prompt, bars=bars, chords=(Change(Fraction(0), prompt.chord_at(cut)), *chords)
+        )
     if metre is not None:
         new, changes = Metre.parse(metre), []
         for index, (bar, found) in enumerate(prompt.by_bar()):
@@ -122,14 +124,25 @@ def _prompt(chart: Source | None, metre: str | None, part: Part, title: str | No
         count = range(len(prompt.bars))
         bars = tuple(Bar(i * new.length, new.length, new, prompt.bars[i].section) for i in count)
         prompt = replace(prompt, bars=bars, chords=tuple(changes))
-    return LeadSheet(prompt.title, prompt.bars, chords=prompt.chords)
+    # A score's key signature does not tell major from minor, so it is not taken at its word.
+    stated = None if prompt.origin else prompt.key
+    return LeadSheet(prompt.title, prompt.bars, chords=prompt.chords, key=stated)
+
+
+def _home(prompt: LeadSheet, key: str | None, is_blues: bool) -> Key:
+    first = next((change.chord for change in prompt.chords if change.chord), None)
+    if key or not first:
+        return Key.parse(key or "C")
+    opening = Key(first.root, first.quality.has("b3"))
+    return prompt.key or (opening if is_blues else estimate_key(prompt))
 
 
 def _appended(
     prompt: LeadSheet, written: list[Cells], rules: list[Rule], metre: Metre
 ) -> LeadSheet:
     bars = [
-        replace(b, section=r.section or b.section) for b, r in zip(prompt.bars, rules, strict=False)
+        replace(b, section=r.section if rules[0].section else b.section)
+        for b, r in zip(prompt.bars, rules, strict=False)
     ]
     chords = list(prompt.chords)
     for cells, rule in zip(written, rules[len(bars) :], strict=True):
@@ -195,7 +208,8 @@ def generate(
     rules, copies = _plan(_sections(form, bars, given))
     if given >= len(rules):
         raise InputError(f"the prompt already has {given} bars; ask for more than that in all")
-    home = Key.parse(key) if key else estimate_key(prompt) if given else Key.parse("C")
+    home = _home(prompt, key, is_blues)
+    style = style and style.lower()
     time = (
         prompt.bars[-1].metre
         if given

@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from chordsmith.surprise import Complexity
+from chordsmith.surprise import PLOT_SUFFIXES, Complexity
 from lead_sheet.beats import spread_stacked
 from lead_sheet.chord import symbol_of
 from lead_sheet.errors import InputError
@@ -14,7 +14,6 @@ from lead_sheet.limits import check_limit
 from lead_sheet.storage import write_bytes
 
 _BARS_A_ROW = 8
-_FORMATS = ("png", "svg", "pdf")
 
 
 def draw(result: Complexity) -> Figure:
@@ -56,9 +55,8 @@ def draw(result: Complexity) -> Figure:
 
 
 def save_plot(result: Complexity, path: Path) -> None:
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise InputError(f"{path}: a plot is one of {', '.join(f'.{name}' for name in _FORMATS)}")
+    if path.suffix.lower() not in PLOT_SUFFIXES:
+        raise InputError(f"{path}: a plot is one of {', '.join(PLOT_SUFFIXES)}")
     buffer = io.BytesIO()
-    draw(result).savefig(buffer, format=kind, dpi=110)
+    draw(result).savefig(buffer, format=path.suffix[1:].lower(), dpi=110)
     write_bytes(path, buffer.getvalue())

@@ -8,7 +8,7 @@ from fractions import Fraction
 from chord_tokenizer.vocabulary import ChordVocabulary
 from lead_sheet.beats import spread_stacked
 from lead_sheet.chord import Chord, parse_symbol
-from lead_sheet.errors import InputError
+from lead_sheet.errors import InputError, located
 from lead_sheet.formats.chart import read_chart
 from lead_sheet.quality import Quality
 from lead_sheet.sheet import Change, LeadSheet
@@ -43,6 +43,16 @@ def time_of(sheet: LeadSheet, place: int | str) -> Fraction:
     if not 0 <= offset < bar.length:
         raise InputError(f"bar {match[1]} has no beat {match[2]}")
     return bar.start + offset
+
+
+def _with_melody(sheet: LeadSheet, start: Fraction, end: Fraction) -> tuple[Fraction, Fraction]:
+    """The span less any bars before or after the melody, where no chords would be written."""
+    for note in sheet.notes[:1]:
+        start = max(start, sheet.bars[sheet.bar_at(note.start)].start)
+        end = min(end, next(bar.end for bar in sheet.bars if bar.end >= sheet.notes[-1].end))
+    if start >= end:
+        raise InputError("the bars to redo have no melody")
+    return start, end
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,8 @@ class Steering:
             raise InputError("choose either a density or a number of chords per bar")
         if self.seed is not None and self.seed < 0:
             raise InputError("a seed is 0 or more")
+        for symbol in self.pins.values():
+            parse_symbol(symbol)
         if self.redo and self.redo[0] > self.redo[1]:
             raise InputError("the bars to redo go from the first to the last, like 5-8")
 
@@ -96,7 +108,8 @@ class Steering:
         """The chords that may be written, by the model's number for each; None for all."""
         wanted = self.vocabulary
         if self.names_chords:
-            typed = read_chart(wanted if isinstance(wanted, str) else " ".join(wanted))
+            with located("the vocabulary is triads, sevenths, all, or a list of chords"):
+                typed = read_chart(wanted if isinstance(wanted, str) else " ".join(wanted))
             if not any(change.chord for change in typed.chords):
                 raise InputError("the vocabulary names no chord")
             return {known.nearest(c.chord): c.chord for c in typed.chords[::-1] if c.chord}
@@ -117,6 +130,7 @@ class Steering:
         if self.redo:
             last = sheet.bar_at(time_of(sheet, self.redo[1]))
             gap = (time_of(sheet, self.redo[0]), sheet.bars[last].end)
+            gap = _with_melody(sheet, *gap)
             written = {t: chord for t, chord in written.items() if not gap[0] <= t < gap[1]}
             for start in (Fraction(0), gap[1]):
                 if start not in written and not gap[0] <= start < gap[1] and start < sheet.length:

@@ -17,6 +17,7 @@ from lead_sheet.formats.record import to_record
 from lead_sheet.reading import Part, Source, path_of, read
 from lead_sheet.sheet import LeadSheet
 
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _LENGTHS = (2, 4, 8, 16, 32, 64)
 
 
@@ -51,7 +52,7 @@ class Complexity:
         return {number: float(np.mean(bits)) for number, bits in bars.items()}
 
     def surprising_bars(self, count: int = 3) -> list[int]:
-        bars = self.bar_bits
+        bars = {number: bits for number, bits in self.bar_bits.items() if bits > 0}
         return sorted(bars, key=lambda number: -bars[number])[:count]
 
     def plot(self, path: str | os.PathLike[str]) -> None:

@@ -116,7 +116,8 @@ def played_order(bars: Sequence[Bar]) -> list[int]:
             lap, laps, outer = 1, {}, []
         else:
             index += 1
-            leaves = laps and lap >= max(laps) > 1 and not (groups[index : index + 1] or [{}])[0]
+            bracket_ends = group and not any(groups[index : index + 1])
+            leaves = bracket_ends and laps and lap >= max(laps) > 1
             if leaves or (bar.repeat_times and not laps):
                 (start, lap), laps = outer.pop() if outer else (index, 1), {}
     return order

@@ -61,6 +61,10 @@ class BeatGrid:
         first = max(int(np.searchsorted(self.times, start + EPSILON)) - 1, 0)
         return slice(first, max(int(np.searchsorted(self.times, end - EPSILON)), first + 1))
 
+    def within(self, start: float, end: float) -> slice:
+        """The beats that start in a span, which may be none."""
+        return slice(*np.searchsorted(self.times, [start - EPSILON, end - EPSILON]))
+
     def usual(self, chords: Floats) -> Floats:
         """Each chord's mean probability over the surrounding 128 beats."""
         totals = np.vstack([chords[:1] * 0, np.cumsum(chords, axis=0)])
@@ -71,7 +75,8 @@ class BeatGrid:
     def marks(self, per_bar: int) -> Flags:
         """The beats that share each bar among `per_bar` chords, the longer ones first."""
         melody, bars = self.melody, self.bars
-        beats = (melody.metres / melody.pulses).round()[bars]
+        lengths = np.maximum(melody.metres, np.diff(melody.bar_lines))  # unmeasured bars run over
+        beats = (lengths / melody.pulses).round()[bars]
         place = (self.times - melody.bar_lines[bars] + melody.lead_ins[bars]) / melody.pulses[bars]
         marks = np.ceil(np.arange(per_bar) * beats[:, None] / per_bar)
         return np.asarray((np.abs(marks - place[:, None]) < EPSILON).any(1) | self.downbeats)

@@ -66,8 +66,9 @@ class BaselineModel(PreTrainedModel):
                 initializer_range=sizes.initializer_range,
                 use_cache=False,
             )
-            self.stack = GPT2Model(causal)
-            self.stack.wte = None
+            gpt2 = GPT2Model(causal)
+            gpt2.wte = None  # unused, which would break DDP
+            self.stack = gpt2
         self.chord_head = ChordHead(config, width * (2 if config.backbone == "blstm" else 1))
         self.register_buffer("transitions", torch.zeros(config.transitions_shape))
         self.post_init()

@@ -75,8 +75,13 @@ class Search:
             self.probabilities = table.folded(grid.chords, controls.allowed)
         self.pinned = np.full(len(grid.times), -1)
         for pin in controls.pins:
-            self.pinned[grid.span(pin.start, pin.end)] = pin.chord
+            self.pinned[grid.within(pin.start, pin.end)] = pin.chord
         self.entries = (np.diff(self.pinned, prepend=-1) != 0) & (self.pinned >= 0)
+        entries = np.append(self.entries, [False, False])
+        self.leading_in = entries[1:-1] | entries[2:]  # the two beats before a pin
+        # What a pin does to one occurrence of a phrase is no model for the others.
+        steered = np.bincount(grid.bars, self.leading_in | (self.pinned >= 0))[grid.bars] > 0
+        self.twins = np.where(steered | steered[grid.twins], np.arange(len(steered)), grid.twins)
         self.urge = 0.5 * max(controls.adventure, 0)  # a further bonus for each change
         self.tonic = grid.closing_tonic(table)
 
@@ -96,9 +101,8 @@ class Search:
         if adventure > 0:  # and the obvious root loses some of its lead
             scores -= 2.5 * adventure * roots
         scores = scores * grid.weights[:, None]
-        # The model did not know of a pin, so its word counts less on the two beats before one.
-        entries = np.append(self.entries, [False, False])
-        scores[entries[1:-1] | entries[2:]] /= 2
+        # The model did not know of a pin, so its word counts less just before one.
+        scores[self.leading_in] /= 2
         scores -= weights.clash * (1 + max(adventure, 0)) * grid.held @ self.table.clashes.T
         home = self.table.at_rest & (self.table.roots == self.tonic)
         scores[-1, home] += 50
@@ -172,7 +176,7 @@ class Search:
 
     def _consistent(self, scores: Floats) -> Integers:
         """A second pass, in which each repeated bar is drawn to its liveliest occurrence."""
-        path, twins, bars = self._best(scores), self.grid.twins, self.grid.bars
+        path, twins, bars = self._best(scores), self.twins, self.grid.bars
         if np.array_equal(path, path[twins]):
             return path
         changes = np.bincount(bars, np.diff(path, prepend=-1) != 0)[bars]

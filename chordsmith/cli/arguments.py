@@ -2,9 +2,15 @@
 
 import argparse
 import re
+from collections.abc import Callable
 from importlib.metadata import version
+from math import inf
 from pathlib import Path
 
+from chordsmith.generating import MAX_GENERATED_BARS
+from chordsmith.harmonizing import MAX_VERSIONS
+from chordsmith.suggesting import MAX_TOP
+from chordsmith.surprise import PLOT_SUFFIXES
 from lead_sheet.writing import WRITERS
 
 Parser = argparse.ArgumentParser
@@ -32,6 +38,30 @@ def _density(text: str) -> float | str:
         return float(text)
     except ValueError:
         raise argparse.ArgumentTypeError("give fewer, more, or a number from -1 to 1") from None
+
+
+def _within(kind: Callable[[str], float], low: float, high: float = inf) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= kind(text) <= high:
+            upper = "or more" if high == inf else f"to {high}"
+            raise argparse.ArgumentTypeError(f"give {low} {upper}")
+        return kind(text)
+
+    return number
+
+
+def _curve(text: str) -> list[float] | str:
+    is_numbers = re.fullmatch(r"[\d.,;\s+-]+", text)
+    try:
+        return [float(word) for word in re.findall(r"[^,;\s]+", text)] if is_numbers else text
+    except ValueError:
+        raise argparse.ArgumentTypeError("write its bits like 1,2.5,6") from None
+
+
+def _picture(text: str) -> Path:
+    if Path(text).suffix.lower() not in PLOT_SUFFIXES:
+        raise argparse.ArgumentTypeError(f"end its name in {', '.join(PLOT_SUFFIXES)}")
+    return Path(text)
 
 
 def _common(parser: Parser, model: str | None) -> None:
@@ -73,15 +103,23 @@ def _harmonize(parser: Parser) -> None:
     add("--pin", type=_pin, action="append", default=[], metavar="BAR[:BEAT]=CHORD")
     add("--keep", action="store_true", help="pin all chords that are in the file")
     add("--redo", type=_bar_range, metavar="FIRST-LAST", help="change only these bars")
-    add("--versions", type=int, default=1, metavar="N", help="N clearly different versions")
-    add("--seed", type=int, help="a different, repeatable take")
+    add(
+        "--versions",
+        type=_within(int, 1, MAX_VERSIONS),
+        default=1,
+        metavar="N",
+        help="N clearly different versions",
+    )
+    add("--seed", type=_within(int, 0), help="a different, repeatable take")
     add("--alternatives", action="store_true", help="list other likely chords under the chart")
 
 
 def _suggest(parser: Parser) -> None:
     add = parser.add_argument
     add("chart", metavar="CHART", help=f"{_CHART}; a ? marks a gap")
-    add("--top", type=int, default=5, metavar="N", help="how many (default: 5)")
+    add(
+        "--top", type=_within(int, 1, MAX_TOP), default=5, metavar="N", help="how many (default: 5)"
+    )
     add("--substitute", metavar="BAR[:BEAT]", help="what else could be played there")
     add("--key", help="for spelling and Roman numerals (default: estimated)")
     _voice(parser)
@@ -92,18 +130,41 @@ def _generate(parser: Parser) -> None:
     add = parser.add_argument
     add("chart", nargs="?", metavar="CHART", help=f"how to begin: {_CHART}")
     add(
-        "--bars", type=int, metavar="N", help="in all, with the prompt (default: the form's, or 16)"
+        "--bars",
+        type=_within(int, 1, MAX_GENERATED_BARS),
+        metavar="N",
+        help="in all, with the prompt (default: the form's, or 16)",
     )
     add("--form", help="blues, or letters such as AABA")
     add("--key", help="such as Eb or F#m (default: the prompt's, or C)")
     add("--metre", "--meter", help="such as 3/4")
     _voice(parser)
-    add("--seed", type=int, help="makes the result repeatable")
-    add("--temperature", type=float, default=1.0, help="0 always takes the likeliest (default: 1)")
-    add("--top-k", type=int, metavar="K", help="sample among the K likeliest chords")
-    add("--top-p", type=float, default=0.95, metavar="P", help="or the likeliest that add up to P")
-    add("--rank", type=int, metavar="K", help="always take the K-th likeliest chord, from 0")
-    add("--curve", help="the surprise to follow: bits, like 1,2,6,2, or a chart that has it")
+    add("--seed", type=_within(int, 0), help="makes the result repeatable")
+    add(
+        "--temperature",
+        type=_within(float, 0),
+        default=1.0,
+        help="0 always takes the likeliest (default: 1)",
+    )
+    add("--top-k", type=_within(int, 1), metavar="K", help="sample among the K likeliest chords")
+    add(
+        "--top-p",
+        type=_within(float, 0.001, 1),
+        default=0.95,
+        metavar="P",
+        help="or the likeliest that add up to P",
+    )
+    add(
+        "--rank",
+        type=_within(int, 0),
+        metavar="K",
+        help="always take the K-th likeliest chord, from 0",
+    )
+    add(
+        "--curve",
+        type=_curve,
+        help="the surprise to follow: bits, like 1,2,6,2, or a chart that has it",
+    )
     add("--resolve", action=argparse.BooleanOptionalAction, help="end on the tonic")
     _writing(parser)
     _common(parser, "chords")
@@ -112,7 +173,7 @@ def _generate(parser: Parser) -> None:
 def _complexity(parser: Parser) -> None:
     add = parser.add_argument
     add("inputs", nargs="+", metavar="CHART", help=_CHART)
-    add("--plot", type=Path, metavar="FILE", help="draw one tune's curve: .png, .svg or .pdf")
+    add("--plot", type=_picture, metavar="FILE", help="draw one tune's curve: .png, .svg or .pdf")
     add("--csv", type=Path, metavar="FILE", help="write the tunes, most surprising first")
     add("--unroll", action="store_true", help="score in played order")
     _voice(parser)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -68,12 +67,11 @@ def _suggest(args: Namespace) -> bool:
 
 
 def _generate(args: Namespace) -> bool:
-    output, curve = Output(args, [args.chart, args.curve], is_many=False), args.curve
-    if curve and re.fullmatch(r"[\d.,;\s]+", curve):
-        curve = [float(number) for number in re.findall(r"\d*\.?\d+", curve)]
+    model_tune = args.curve if isinstance(args.curve, str) else None
+    output = Output(args, [args.chart, model_tune], is_many=False)
     options = _options(args, "form key metre style composer seed temperature top_k top_p rank")
     options |= _options(args, "resolve model part title")
-    sheet = chordsmith.generate(args.chart, args.bars, curve=curve, **options)
+    sheet = chordsmith.generate(args.chart, args.bars, curve=args.curve, **options)
     output.emit(sheet, "generated", str(sheet))
     return False
 
@@ -82,6 +80,8 @@ def _complexity(args: Namespace) -> bool:
     batch, results = Batch(args.inputs, args, args.unroll), []
     if args.plot and batch.is_many:
         raise UsageError("--plot draws one tune; choose it with --title")
+    if args.plot and args.plot == args.csv:
+        raise UsageError("--plot and --csv name the same file")
     for target in filter(None, (args.plot, args.csv)):
         Guard(args.inputs).check(target)
     if batch.jobs:

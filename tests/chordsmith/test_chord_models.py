@@ -115,6 +115,12 @@ def test_continues_a_prompt_and_repeats_by_seed():
     )
 
 
+def test_the_prompt_gives_the_key_and_a_chord_held_over_its_pickup():
+    assert str(generate("Am7 | Dm7 | Am7 | Am7", form="blues", seed=1).key) == "Am"
+    assert str(generate("Key: G\nC | F", 4, seed=1).chords[-1].chord.root) == "G"
+    assert bars_of(generate('M:4/4\nL:1/4\nK:C\n"C"G|CDEF|"F"GABc|', 4))[:2] == [["C"], ["F"]]
+
+
 @pytest.mark.parametrize("prompt", [None, "Bb6 G7 | Cm7 F7"])
 def test_aaba(prompt):
     sheet = generate(prompt, form="AABA", seed=0)

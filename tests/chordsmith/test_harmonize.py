@@ -158,6 +158,23 @@ def test_the_chord_before_a_pin_depends_on_it():
     assert len(before) > 1
 
 
+def test_a_pin_off_the_beat_holds_only_from_its_own_time():
+    sheet = harmonize("M:4/4\nL:1/4\nK:C\nG/|CDEF|GABc|C4", pins={0: "G7", "1:4.5": "Db7"})
+    assert symbols(sheet)[:2] == [(0, "G7"), (0.5, "C")]
+    assert [time for time, name in symbols(sheet) if name == "Db7"] == [4]
+
+
+def test_a_pin_leaves_the_phrases_other_occurrences_alone():
+    assert symbols(harmonize(EXAMPLE, pins={21: "Ebm7"}))[:4] == symbols(harmonize(EXAMPLE))[:4]
+
+
+def test_redo_keeps_the_chords_of_an_introduction():
+    music = 'M:4/4\nL:1/4\nK:C\n"F"z4|"G"z4|"C"CDEF|GABc|C4'
+    assert symbols(harmonize(music, redo=(1, 4)))[:2] == [(0, "F"), (4, "G")]
+    with pytest.raises(InputError, match="no melody"):
+        harmonize(music, redo=(1, 2))
+
+
 def test_keep_fills_in_around_the_files_chords():
     sheet = harmonize(
         TWINKLE.replace("CCGG", '"Am7"CCGG', 1).replace("FFEE", 'FF"N.C."EE', 1), keep=True

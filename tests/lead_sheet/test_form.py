@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lead_sheet.errors import InputError
 from lead_sheet.form import unroll
@@ -24,6 +26,17 @@ from tests.music import names, timeline
 )
 def test_played_order(chart, played):
     assert names(unroll(read(chart))) == played
+
+
+@given(st.lists(st.integers(1, 4), min_size=6, max_size=6))
+def test_passages_of_any_length_are_played_whole(lengths):
+    intro, body, first, second, bridge, third = (
+        [root] * n for root, n in zip("CDEFGA", lengths, strict=True)
+    )
+    parts = map(" | ".join, (intro, body, first, second, bridge, third))
+    chart = "{} |: {} | 1. {} :| 2. {} |: {} :| {}".format(*parts)
+    played = intro + body + first + body + second + bridge * 2 + third
+    assert names(unroll(read(chart))).split() == played
 
 
 def test_a_tie_into_the_first_ending_holds_only_there():

@@ -133,6 +133,13 @@ def test_every_shared_tune_reads_and_unrolls(exports):
         403,
     ]
     assert all(unroll(sheet).chords for tunes in exports.values() for sheet in tunes)
+    lengths = {sheet.title: len(unroll(sheet).bars) for sheet in exports["jazz1460.txt"]}
+    assert [lengths[title] for title in ("Body And Soul", "Cherokee", "Alice In Wonderland")] == [
+        32,
+        64,
+        64,
+    ]
+    assert list(lengths.values()).count(32) > 700
 
 
 def test_the_apps_musicxml_matches_its_link(exports):
