@@ -209,8 +209,3 @@ class LeadSheet:
         from lead_sheet.formats.chart import write_chart
 
         return write_chart(self)
-
-
-def even_bars(count: int, metre: Metre) -> tuple[Bar, ...]:
-    check_limit(count, MAX_BARS, "bars")
-    return tuple(Bar(index * metre.length, metre.length, metre) for index in range(count))

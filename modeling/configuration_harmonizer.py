@@ -13,7 +13,6 @@ class HarmonizerConfig(EncoderDecoderConfig):
         backbone: "seq2seq", or for a baseline "blstm", "bert" or "gpt2".
         beats: the known places in the bar, in quarter notes from 1.
         styles: names of the styles; style id 0 is "not given", and id 1 the first name.
-        style_prior: a weight for each style when one is picked from the melody.
         beat_slots: also name a chord on each beat where no note starts.
         symmetric: run once for each of the 12 roots, so that no key is needed.
         context: also read note lengths, phrase position and pitch-class histograms.
@@ -31,7 +30,6 @@ class HarmonizerConfig(EncoderDecoderConfig):
     shapes: list[list[int]] | None = None
     beats: list[float] | None = None
     styles: list[str] | None = None
-    style_prior: list[float] | None = None
     beat_slots: bool = False
     symmetric: bool = False
     context: bool = False

@@ -50,7 +50,7 @@ def predict(
     inputs = make_inputs(melody, slots, config["beats"], config["context"])
     if style is None and config["styles"]:
         heard = _probabilities(forward, inputs, config["window"])["style_logits"][slots.onset]
-        style = int(np.argmax(heard.mean(0) * (config.get("style_prior") or 1))) + 1
+        style = int(heard.mean(0).argmax()) + 1
     if style:
         inputs["style_ids"] = np.full(len(slots), style)
     outputs = _probabilities(forward, inputs, config["window"])

@@ -112,6 +112,19 @@ def test_a_chord_model_trains_without_the_dataset_libraries_and_stays_symmetric(
     assert bits[0] == pytest.approx(bits[1], abs=1e-3) and bits[0] < bits[2]
 
 
+def test_a_student_trains_its_teacher_first_and_learns_from_it(data, tmp_path):
+    (tmp_path / "teacher.yaml").write_text(yaml.safe_dump(CHORD_MODEL))
+    stages = [CHORD_MODEL["stages"][0] | {"distillation": 1.0}]
+    recipe = CHORD_MODEL | {
+        "teachers": [str(tmp_path / "teacher.yaml")],
+        "stages": stages,
+        "seed": 1,
+    }
+    out = train(recipe, data, tmp_path / "run", command=["train.py"])
+    losses = [float(line.split()[-1]) for line in out.splitlines() if " val " in line]
+    assert out.count("Saved") == 2 and losses[-1] < losses[3]
+
+
 def test_stops_early_when_validation_no_longer_improves(data, tmp_path):
     stage = STAGE | {"objective": "harmonize", "steps": 5000, "patience": 2, "validate_every": 5}
     out = train(HARMONIZER | {"stages": [stage]}, data, tmp_path / "run", command=["train.py"])
