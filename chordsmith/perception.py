@@ -97,6 +97,6 @@ def load_weights(checkpoint: Path) -> dict[str, float]:
 def perceived(
     weights: Mapping[str, float], chords: Sequence[Chord], bits: float, rank: int
 ) -> float:
-    """On the listeners' scale: 0 is their average chord, and 1 a standard deviation above it."""
+    """On the listeners' scale: -0.5 is expected, 0 average and 1 very surprising."""
     values = dict(zip(FEATURES, features(chords, bits, rank), strict=True), intercept=1.0)
     return sum(weight * values[name] for name, weight in weights.items())
