@@ -63,6 +63,8 @@ def test_openewld_agrees_with_music21(openewld_files):
     assert len(openewld_files) == 502
     assert differing == [
         "I_Got_Plenty_o'_Nuttin'",  # has <transpose>, and music21 keeps written pitch
+        # An <offset> past the end of a short bar, which music21 files under that bar.
+        "What_Do_You_Want_to_Make_Those_Eyes_at_Me_For?",
         "The_Lady_Is_a_Tramp",  # rhythm slashes, which are no melody
     ]
 

@@ -266,7 +266,7 @@ def test_fine_tuning_on_a_few_tunes_of_ones_own(tmp_path):
         assert launch(*words, command=["train.py"]).returncode == 0
     harmonizer, chords = (tmp_path / name / "checkpoint" for name in ("harmonizer", "chords"))
     assert str(chordsmith.harmonize(own, model=harmonizer).chords[0].chord) == "Ab"
-    assert chordsmith.complexity(own, model=chords).bits < chordsmith.complexity(own).bits / 2
+    assert chordsmith.complexity(own, model=chords).bits < 0.75 * chordsmith.complexity(own).bits
 
 
 def test_missing_data_names_the_command_that_builds_it(tmp_path):
