@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -139,6 +140,21 @@ def test_a_damaged_checkpoint(run, tmp_path, damaged):
     (tmp_path / "model" / damaged).write_bytes(b"junk")
     status, _, err = run("harmonize", EXAMPLE, "--model", "model")
     assert status == 1 and err.count("\n") == 1 and "model" in err
+
+
+def test_a_hub_id_is_found_in_the_hubs_cache(tmp_path):
+    repository, commit = tmp_path / "models--someone--changes", "0" * 40
+    shutil.copytree(SHIPPED / "jazz-changes", repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text(commit)
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
+    words = [sys.executable, "-m", "chordsmith", "suggest", "Dm7 G7", "--model"]
+    found, missing = (
+        subprocess.run([*words, name], env=offline, capture_output=True, text=True)
+        for name in ("someone/changes", "someone/else")
+    )
+    assert found.stdout.splitlines()[1].startswith("Cmaj7")
+    assert missing.returncode == 1 and "not found on the Hub" in missing.stderr
 
 
 def test_convert_imports_no_model_library():
