@@ -4,12 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from evaluate_suite.command import command
 from evaluate_suite.report import report_lines, write_report
 from evaluate_suite.suite import evaluate
-from lead_sheet.errors import InputError
 
 
-def main(argv: list[str] | None = None) -> int:
+@command
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m evaluate_suite", description=__doc__)
     add = parser.add_argument
     add(
@@ -23,15 +24,10 @@ def main(argv: list[str] | None = None) -> int:
     add("--corpus", action="append", default=[], help="for a harmonizer (default: all built)")
     add("-o", "--output", type=Path, metavar="DIR", help="write JSON and a report with plots")
     args = parser.parse_args(argv)
-    try:
-        results = evaluate(args.model, args.data, args.split, args.corpus, args.output)
-        print("\n".join(report_lines(results)))
-        if args.output:
-            write_report(results, args.output)
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+    results = evaluate(args.model, args.data, args.split, args.corpus, args.output)
+    print("\n".join(report_lines(results)))
+    if args.output:
+        write_report(results, args.output)
 
 
 if __name__ == "__main__":

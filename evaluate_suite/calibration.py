@@ -12,7 +12,7 @@ from chordsmith.chord_model import load_chord_model
 from chordsmith.perception import FEATURES, FILE, features
 from chordsmith.surprise import complexity
 from datasets_scripts.store import RATINGS, load_rows
-from lead_sheet.errors import InputError
+from evaluate_suite.command import command
 from lead_sheet.storage import write_bytes
 
 Array = NDArray[np.float64]
@@ -51,20 +51,16 @@ def rated_features(data: Path, model: str) -> tuple[Array, Array]:
     return np.array(table), np.array([row["rating"] for row in rows])
 
 
-def main() -> int:
+@command
+def main() -> None:
     parser = argparse.ArgumentParser("python -m evaluate_suite.calibration", description=__doc__)
     parser.add_argument("checkpoint", type=Path, help=f"a folder, which gets a {FILE}")
     parser.add_argument("--data", type=Path, default=Path("data"))
     args = parser.parse_args()
-    try:
-        load_chord_model(args.checkpoint)
-        weights = fit(*rated_features(args.data, str(args.checkpoint))).round(5).tolist()
-        named = dict(zip([*FEATURES, "intercept"], weights, strict=True))
-        write_bytes(args.checkpoint / FILE, f"{json.dumps(named, indent=1)}\n".encode())
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+    load_chord_model(args.checkpoint)
+    weights = fit(*rated_features(args.data, str(args.checkpoint))).round(5).tolist()
+    named = dict(zip([*FEATURES, "intercept"], weights, strict=True))
+    write_bytes(args.checkpoint / FILE, f"{json.dumps(named, indent=1)}\n".encode())
 
 
 if __name__ == "__main__":

@@ -4,15 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
+from evaluate_suite.command import command
 from evaluate_suite.papers import agosti, li_sung
 from evaluate_suite.papers.runs import Runs
 from evaluate_suite.report import report_lines, write_json
-from lead_sheet.errors import InputError
 
 PAPERS = {"li-sung": li_sung.rerun, "agosti": agosti.rerun}
 
 
-def main() -> int:
+@command
+def main() -> None:
     parser = argparse.ArgumentParser("python -m evaluate_suite.papers", description=__doc__)
     add = parser.add_argument
     add("paper", choices=list(PAPERS))
@@ -22,14 +23,9 @@ def main() -> int:
     add("-o", "--output", type=Path, help="default: out/PAPER")
     args = parser.parse_args()
     output = args.output or Path("out", args.paper)
-    try:
-        results = PAPERS[args.paper](Runs(args.data, args.runs, args.size), output)
-        write_json(results, output / "results.json")
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+    results = PAPERS[args.paper](Runs(args.data, args.runs, args.size), output)
+    write_json(results, output / "results.json")
     print("\n".join(report_lines(results)))
-    return 0
 
 
 if __name__ == "__main__":

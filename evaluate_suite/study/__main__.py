@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from evaluate_suite.command import command
 from evaluate_suite.report import report_lines
 from evaluate_suite.study.analysis import ITEMS, analyse
 from evaluate_suite.study.gold_msi import read_items
@@ -29,7 +30,8 @@ def _serve(args: argparse.Namespace) -> None:
         study.serve_forever()
 
 
-def main(argv: list[str] | None = None) -> int:
+@command
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m evaluate_suite.study", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     add = commands.add_parser("make", help="write the stimuli into a new folder").add_argument
@@ -48,18 +50,13 @@ def main(argv: list[str] | None = None) -> int:
     add("--model", default="jazz-changes", help="for a CSV that gives chords")
     add("-o", "--output", type=Path, default=Path("out/study"), help="default: out/study")
     args = parser.parse_args(argv)
-    try:
-        if args.command == "make":
-            make_stimuli(args.study, args.model, args.seed)
-        elif args.command == "serve":
-            _serve(args)
-        else:
-            results = analyse(args.ratings, args.study, args.model, args.output)
-            print("\n".join(report_lines(results)))
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    return 0
+    if args.command == "make":
+        make_stimuli(args.study, args.model, args.seed)
+    elif args.command == "serve":
+        _serve(args)
+    else:
+        results = analyse(args.ratings, args.study, args.model, args.output)
+        print("\n".join(report_lines(results)))
 
 
 if __name__ == "__main__":
