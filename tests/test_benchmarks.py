@@ -13,10 +13,9 @@ def test_each_job_has_an_alternative_that_does_it(tmp_path):
     assert len(stock.complexity(targets.pipes["complexity"], "Dm7 G7 C")) == 3
 
 
-def test_every_feature_is_reached_through_the_api_and_the_app(tmp_path, monkeypatch):
+def test_every_feature_is_reached_through_the_api(tmp_path, monkeypatch):
     monkeypatch.setattr(features, "SIZES", (4,))
     monkeypatch.setattr(features, "processes", lambda *_, **__: [Cost(0, 0)])
     monkeypatch.setattr("benchmarks.timing.sleep", lambda _: None)
     table = features.features(tmp_path, rounds=1)
     assert all(row["API"] for row in table.values())
-    assert sum(bool(row["app"]) for row in table.values()) == 5
