@@ -6,12 +6,12 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from chordsmith.cli.batch import Batch, UsageError, tell
 from chordsmith.cli.destination import File, Folder, Inputs, names_a_file
 from chordsmith.cli.text import printable
 from lead_sheet.errors import InputError, located
-from lead_sheet.formats.books import Book
 from lead_sheet.formats.pdf.paper import paper_named
 from lead_sheet.formats.plain_chart import shown_chart
 from lead_sheet.formats.reading import read_all
@@ -27,6 +27,9 @@ from lead_sheet.formats.writing import (
 )
 from lead_sheet.remarks import remark
 from lead_sheet.sheet import LeadSheet
+
+if TYPE_CHECKING:
+    from lead_sheet.formats.books import Book
 
 
 @contextmanager
@@ -58,7 +61,7 @@ def _setting(args: Namespace) -> Setting:
 class Output:
     """What a command's output options ask for. `sources` are the inputs that it reads.
 
-    Tunes that go into one PDF are gathered, and `finish_output` writes it after the command.
+    Tunes that go into one PDF are gathered, and `main` calls `write_books` after the command.
     """
 
     def __init__(self, args: Namespace, sources: Sequence[str | None]) -> None:
@@ -106,7 +109,7 @@ class Output:
         if batch.jobs:
             self.claim(versions)
 
-    def _written_back(self, sheet: LeadSheet, path: Path, book: Book) -> bytes:
+    def _written_back(self, sheet: LeadSheet, path: Path, book: "Book") -> bytes:
         """The input at `path`, with `sheet` in place of the tune that it was made from."""
         args = self.args
         title = sheet.title
@@ -119,6 +122,8 @@ class Output:
     def _content(self, sheet: LeadSheet, path: Path) -> Iterable[bytes]:
         """An input that is written over keeps its other tunes."""
         if path in self.inputs:
+            from lead_sheet.formats.books import Book
+
             with located(path):
                 book = Book.open(path, self.args.part)
             if book.has_more_to_keep(self.format):
@@ -182,9 +187,3 @@ class Output:
             sys.stdout.buffer.write(rendered(sheet, self.format, self.setting.unmoved))
         elif not self.destination:
             self.show_chart(sheet, version, more)
-
-
-def finish_output(args: Namespace) -> None:
-    """The last step of every command, which writes the books that it has made, if any."""
-    if "opened_output" in args:
-        args.opened_output.write_books()

@@ -1,18 +1,22 @@
 """Results as text: for the terminal, and as CSV."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from chordsmith.changes.suggesting import Suggestion
-from chordsmith.changes.surprise import Complexity
 from lead_sheet.beats import spread_stacked
 from lead_sheet.sheet import Change, LeadSheet
 from lead_sheet.theory.chord import symbol_of
 from lead_sheet.theory.moves.edit import SIMPLIFICATION
 from lead_sheet.theory.transposition import as_fingered
+
+if TYPE_CHECKING:
+    from chordsmith.changes.suggesting import Suggestion
+    from chordsmith.changes.surprise import Complexity
 
 _CHORDS_FOR_A_TITLE = 6  # a ranking names a tune that has no title by its opening chords
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -1,7 +1,7 @@
 """A chord's fingering as a picture, in plain SVG shapes and text."""
 
 from collections.abc import Iterator
-from xml.sax.saxutils import escape
+from html import escape
 
 from lead_sheet.theory.fingering.search import DIAGRAM_FRETS, Fingering
 
@@ -26,7 +26,8 @@ _FINGER_Y = 96
 
 def _text(words: str, x: float, y: float, size: float, anchor: str = "middle") -> str:
     place = f'x="{x:g}" y="{y:g}" font-size="{size:.3g}" text-anchor="{anchor}"'
-    return f'<text {place} font-family="serif" fill="black" stroke="none">{escape(words)}</text>'
+    text = escape(words, quote=False)
+    return f'<text {place} font-family="serif" fill="black" stroke="none">{text}</text>'
 
 
 def _line(x1: float, y1: float, x2: float, y2: float, thickness: float = 0.8) -> str:
@@ -93,7 +94,7 @@ def diagram_svg(name: str, fingering: Fingering) -> str:
     """
     name_size = min(_NAME_SIZE, WIDTH / (_LETTER_WIDTH * max(len(name), 1)))
     shapes = [
-        f"<title>{escape(name)}: {fingering}</title>",
+        f"<title>{escape(name, quote=False)}: {fingering}</title>",
         _text(name, WIDTH / 2, _NAME_Y, name_size),
         *_neck(fingering),
         *_barres(fingering),

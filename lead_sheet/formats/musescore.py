@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -37,6 +36,8 @@ def installed_musescore() -> str | None:
 
 def exported_musicxml(data: bytes) -> bytes:
     """The score as MuseScore exports it."""
+    import subprocess  # every input is tested for this format, and few have it
+
     program = installed_musescore()
     if program is None:
         raise InputError(f"this is a MuseScore file, and MuseScore was not found here; {_ADVICE}")

@@ -12,7 +12,7 @@ from lead_sheet.formats.chart.read import read_chart_with_gaps
 from lead_sheet.formats.chart.syntax import GAP
 from lead_sheet.formats.chordpro.detect import is_chordpro
 from lead_sheet.formats.common.content import Content, NotText, Part, Wanted
-from lead_sheet.formats.ireal.read import LINK
+from lead_sheet.formats.ireal.link import LINK
 from lead_sheet.formats.recognizing import ABC_KEY_FIELD
 from lead_sheet.formats.table import READERS, SUFFIXES
 from lead_sheet.sheet import LeadSheet

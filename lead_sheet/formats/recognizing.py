@@ -3,7 +3,7 @@
 import re
 
 from lead_sheet.formats.common.content import Content
-from lead_sheet.formats.ireal.read import LINK
+from lead_sheet.formats.ireal.link import LINK
 from lead_sheet.formats.typed_melody import is_melody
 
 ABC_KEY_FIELD = re.compile(r"(?m)^[ \t]*K:")

@@ -1,4 +1,7 @@
-"""The options with which a tune is written: its key, capo, tempo, band and parts."""
+"""The options with which a tune is written: its key, capo, tempo, band and parts.
+
+The band and the arrangers are imported only if an option asks for them.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +10,8 @@ from lead_sheet.errors import InputError
 from lead_sheet.formats.chart.write import NUMBERS
 from lead_sheet.formats.scoring import Scoring
 from lead_sheet.limits import MAX_CAPO, MAX_CHORUSES, MAX_TEMPO, MIN_TEMPO
-from lead_sheet.playing.band import ROLES
-from lead_sheet.playing.choir.arranging import arrange_for_choir
 from lead_sheet.playing.instruments import melody_instrument
 from lead_sheet.playing.parts import Part
-from lead_sheet.playing.piano import piano_part
 from lead_sheet.playing.styles import ACCOMPANIMENTS
 from lead_sheet.remarks import remark
 from lead_sheet.sheet import LeadSheet
@@ -69,9 +69,15 @@ class Setting:
             raise InputError(f"the accompaniment is one of {', '.join(ACCOMPANIMENTS)}")
         if self.numbers not in (None, *NUMBERS):
             raise InputError(f"numbers are {' or '.join(NUMBERS)}")
+        if self.muted:
+            self._check_muted()
+        self._check_parts()
+
+    def _check_muted(self) -> None:
+        from lead_sheet.playing.band import ROLES
+
         if unknown := sorted(self.muted - set(ROLES)):
             raise InputError(f"cannot mute {unknown[0]!r}; the players are {', '.join(ROLES)}")
-        self._check_parts()
 
     def _check_parts(self) -> None:
         if self.arrange not in (None, *ARRANGEMENTS):
@@ -116,7 +122,11 @@ class Setting:
         if not any(change.chord for change in sheet.chords):
             raise InputError("an arrangement needs chords; harmonize the melody first")
         if self.arrange == "satb":
+            from lead_sheet.playing.choir.arranging import arrange_for_choir
+
             return arrange_for_choir(in_writable_key(sheet))
+        from lead_sheet.playing.piano import piano_part
+
         return piano_part(in_writable_key(sheet), self.accompaniment)
 
     def chart_scoring(self, sheet: LeadSheet) -> Scoring:

@@ -1,40 +1,28 @@
 """The formats: an entry in `READERS` for each that is read, and in `FORMATS` if it is written.
 
 The command line, the app and the corpus of a user's own folder all take their formats from here.
+Each reader and writer imports its own format, so that a program waits only for those that it uses.
 """
+
+from __future__ import annotations
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats import musescore, recognizing
-from lead_sheet.formats.abc.read import read_abc
-from lead_sheet.formats.abc.write import write_abc
 from lead_sheet.formats.chart.read import read_chart
 from lead_sheet.formats.chordpro.detect import is_chordpro
-from lead_sheet.formats.chordpro.read import read_chordpro
-from lead_sheet.formats.chordpro.write import write_chordpro
 from lead_sheet.formats.common.content import Content
-from lead_sheet.formats.engraving.svg import write_svg
-from lead_sheet.formats.ireal.read import read_ireal
-from lead_sheet.formats.ireal.write import ireal_page, write_ireal
-from lead_sheet.formats.lab.read import read_lab
 from lead_sheet.formats.lab.rows import is_lab
-from lead_sheet.formats.lab.write import write_lab
-from lead_sheet.formats.midi.read import read_midi
-from lead_sheet.formats.musicxml.archive import unzip
-from lead_sheet.formats.musicxml.read import read_musicxml
-from lead_sheet.formats.musicxml.write import write_musicxml, write_mxl
-from lead_sheet.formats.plain_chart import chart_file
-from lead_sheet.formats.record import to_record
-from lead_sheet.formats.setting import Setting
-from lead_sheet.formats.sound import played_midi, played_wav, player_page
 from lead_sheet.formats.typed_melody import read_typed_melody
-from lead_sheet.playing.choruses import as_played
 from lead_sheet.sheet import LeadSheet
+
+if TYPE_CHECKING:
+    from lead_sheet.formats.setting import Setting
 
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _CHORDPRO_SUFFIXES = ("cho", "chordpro", "chopro", "crd", "pro")
@@ -95,58 +83,65 @@ class Format:
 
 
 def _read_musescore(content: Content) -> list[LeadSheet]:
+    from lead_sheet.formats.musicxml.read import read_musicxml
+
     return [read_musicxml(musescore.exported_musicxml(content.data), content.part)]
 
 
 def _read_mxl(content: Content) -> list[LeadSheet]:
+    from lead_sheet.formats.musicxml.archive import unzip
+    from lead_sheet.formats.musicxml.read import read_musicxml
+
     score, attachments = unzip(content.data)
     return [read_musicxml(score, content.part, attachments)]
 
 
+def _read_midi(content: Content) -> list[LeadSheet]:
+    from lead_sheet.formats.midi.read import read_midi
+
+    return [read_midi(content.data, content.part)]
+
+
+def _read_musicxml(content: Content) -> list[LeadSheet]:
+    from lead_sheet.formats.musicxml.read import read_musicxml
+
+    return [read_musicxml(content.data, content.part)]
+
+
 def _read_musicxml_text(content: Content) -> list[LeadSheet]:
     """The text is decoded already, so the encoding that it declares no longer holds."""
+    from lead_sheet.formats.musicxml.read import read_musicxml
+
     score = _XML_DECLARATION.sub("", content.text)
     return [read_musicxml(score.encode(errors="replace"), content.part)]
 
 
-def _read_songs(content: Content) -> Iterator[LeadSheet | InputError]:
+def _read_songs(content: Content) -> Iterable[LeadSheet | InputError]:
+    from lead_sheet.formats.chordpro.read import read_chordpro
+
     return read_chordpro(content.text, content.is_file)
+
+
+def _read_ireal(content: Content) -> Iterable[LeadSheet | InputError]:
+    from lead_sheet.formats.ireal.read import read_ireal
+
+    return read_ireal(content.text)
 
 
 def _refuse_web_page(content: Content) -> list[LeadSheet]:
     raise InputError("this page holds no iReal Pro link")
 
 
-def _write_musicxml(sheet: LeadSheet, setting: Setting) -> bytes:
-    return write_musicxml(sheet, setting.scoring(sheet))
+def _read_abc(content: Content) -> Iterable[LeadSheet | InputError]:
+    from lead_sheet.formats.abc.read import read_abc
+
+    return read_abc(content.text, content.part)
 
 
-def _write_mxl(sheet: LeadSheet, setting: Setting) -> bytes:
-    return write_mxl(sheet, setting.scoring(sheet))
+def _read_lab(content: Content) -> list[LeadSheet]:
+    from lead_sheet.formats.lab.read import read_lab
 
-
-def _write_svg(sheet: LeadSheet, setting: Setting) -> str:
-    return write_svg(sheet, setting.scoring(sheet))
-
-
-def _write_abc(sheet: LeadSheet, setting: Setting) -> str:
-    return write_abc(sheet, setting.chart_scoring(sheet).instrument)
-
-
-def _write_chordpro(sheet: LeadSheet, setting: Setting) -> str:
-    return write_chordpro(sheet, setting.chart_scoring(sheet))
-
-
-def _pdf_book(setting: Setting) -> Binder:
-    from lead_sheet.formats.pdf.book import PdfBook  # no other format waits for its libraries
-
-    return PdfBook(setting)
-
-
-def _write_pdf(sheet: LeadSheet, setting: Setting) -> bytes:
-    book = _pdf_book(setting)
-    book.add(sheet)
-    return book.finished()
+    return [read_lab(content.text, content.is_file)]
 
 
 # The first reader that takes the content reads it, so the surest signs come first. A format that
@@ -157,30 +152,16 @@ READERS = (
         recognizes=lambda content: musescore.is_musescore(content.data, content.suffix or ""),
     ),
     Reader(_read_mxl, recognizes=recognizing.is_zip),
+    Reader(_read_midi, suffixes=("mid", "midi", "kar", "rmi"), recognizes=recognizing.is_midi),
     Reader(
-        lambda content: [read_midi(content.data, content.part)],
-        suffixes=("mid", "midi", "kar", "rmi"),
-        recognizes=recognizing.is_midi,
-    ),
-    Reader(
-        lambda content: [read_musicxml(content.data, content.part)],
-        suffixes=("musicxml", "xml", "mxl"),
-        recognizes=recognizing.is_musicxml_file,
+        _read_musicxml, suffixes=("musicxml", "xml", "mxl"), recognizes=recognizing.is_musicxml_file
     ),
     Reader(_read_songs, suffixes=(*_CHORDPRO_SUFFIXES, "onsong")),
-    Reader(lambda content: read_ireal(content.text), recognizes=recognizing.has_ireal_link),
+    Reader(_read_ireal, recognizes=recognizing.has_ireal_link),
     Reader(_read_musicxml_text, recognizes=recognizing.is_musicxml_text),
     Reader(_refuse_web_page, recognizes=recognizing.is_web_page),
-    Reader(
-        lambda content: read_abc(content.text, content.part),
-        suffixes=("abc",),
-        recognizes=recognizing.is_abc,
-    ),
-    Reader(
-        lambda content: [read_lab(content.text, content.is_file)],
-        suffixes=("lab",),
-        recognizes=lambda content: is_lab(content.text),
-    ),
+    Reader(_read_abc, suffixes=("abc",), recognizes=recognizing.is_abc),
+    Reader(_read_lab, suffixes=("lab",), recognizes=lambda content: is_lab(content.text)),
     Reader(_read_songs, recognizes=lambda content: is_chordpro(content.text)),
     Reader(
         lambda content: [read_typed_melody(content.text)],
@@ -198,36 +179,123 @@ SUFFIXES = (
     *(".irealb", ".irealbook", ".html", ".htm", ".txt"),
 )
 
+
+def _write_musicxml(sheet: LeadSheet, setting: Setting) -> bytes:
+    from lead_sheet.formats.musicxml.write import write_musicxml
+
+    return write_musicxml(sheet, setting.scoring(sheet))
+
+
+def _write_mxl(sheet: LeadSheet, setting: Setting) -> bytes:
+    from lead_sheet.formats.musicxml.write import write_mxl
+
+    return write_mxl(sheet, setting.scoring(sheet))
+
+
+def _write_html(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.sound import player_page
+
+    return player_page(sheet, setting)
+
+
+def _pdf_book(setting: Setting) -> Binder:
+    from lead_sheet.formats.pdf.book import PdfBook
+
+    return PdfBook(setting)
+
+
+def _write_pdf(sheet: LeadSheet, setting: Setting) -> bytes:
+    book = _pdf_book(setting)
+    book.add(sheet)
+    return book.finished()
+
+
+def _write_svg(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.engraving.svg import write_svg
+
+    return write_svg(sheet, setting.scoring(sheet))
+
+
+def _write_midi(sheet: LeadSheet, setting: Setting) -> bytes:
+    from lead_sheet.formats.sound import played_midi
+
+    return played_midi(sheet, setting)
+
+
+def _write_wav(sheet: LeadSheet, setting: Setting) -> Iterator[bytes]:
+    from lead_sheet.formats.sound import played_wav
+
+    return played_wav(sheet, setting)
+
+
+def _write_abc(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.abc.write import write_abc
+
+    return write_abc(sheet, setting.chart_scoring(sheet).instrument)
+
+
+def _write_chordpro(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.chordpro.write import write_chordpro
+
+    return write_chordpro(sheet, setting.chart_scoring(sheet))
+
+
+def _write_chart(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.plain_chart import chart_file
+
+    return chart_file(sheet, setting)
+
+
+def _write_ireal_page(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.ireal.write import ireal_page
+
+    return ireal_page(sheet)
+
+
+def _write_irealb(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.ireal.write import write_ireal
+
+    return write_ireal(sheet, "irealb")
+
+
+def _write_irealbook(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.ireal.write import write_ireal
+
+    return write_ireal(sheet, "irealbook")
+
+
+def _write_lab(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.lab.write import write_lab
+    from lead_sheet.playing.choruses import as_played
+
+    return write_lab(as_played(sheet, setting.choruses))
+
+
+def _write_json(sheet: LeadSheet, setting: Setting) -> str:
+    from lead_sheet.formats.record import to_record
+
+    return json.dumps(to_record(sheet)) + "\n"
+
+
 # By the names that `--format` takes.
 FORMATS = {
     "musicxml": Format("MusicXML", ("musicxml", "xml"), _write_musicxml, follows=_IN_A_SCORE),
     "mxl": Format("Compressed MusicXML", ("mxl",), _write_mxl, is_text=False, follows=_IN_A_SCORE),
-    "html": Format("Page to print and play", ("html", "htm"), player_page, follows=_IN_A_SCORE),
+    "html": Format("Page to print and play", ("html", "htm"), _write_html, follows=_IN_A_SCORE),
     "pdf": Format(
         "PDF", ("pdf",), _write_pdf, is_text=False, binder=_pdf_book, follows=_IN_A_SCORE
     ),
     "svg": Format("SVG picture", ("svg",), _write_svg, follows=_IN_A_SCORE),
-    "midi": Format("MIDI", ("mid", "midi"), played_midi, is_text=False, follows=_IN_SOUND),
-    "wav": Format("WAV", ("wav",), played_wav, is_text=False, follows=_IN_SOUND),
+    "midi": Format("MIDI", ("mid", "midi"), _write_midi, is_text=False, follows=_IN_SOUND),
+    "wav": Format("WAV", ("wav",), _write_wav, is_text=False, follows=_IN_SOUND),
     "abc": Format("ABC", ("abc",), _write_abc, follows=("instrument",)),
     "chordpro": Format("ChordPro", _CHORDPRO_SUFFIXES, _write_chordpro, follows=_IN_A_CHART),
-    "txt": Format("Plain chart", ("txt",), chart_file, follows=(*_IN_A_CHART, "analysis")),
-    "ireal": Format("iReal Pro page", ("ireal.html",), lambda sheet, _: ireal_page(sheet)),
-    "irealb": Format("irealb:// link", ("irealb",), lambda sheet, _: write_ireal(sheet, "irealb")),
-    "irealbook": Format(
-        "irealbook:// link", ("irealbook",), lambda sheet, _: write_ireal(sheet, "irealbook")
-    ),
-    "lab": Format(
-        "Harte labels",
-        ("lab",),
-        lambda sheet, setting: write_lab(as_played(sheet, setting.choruses)),
-    ),
-    "json": Format(
-        "JSON",
-        ("json",),
-        lambda sheet, _: json.dumps(to_record(sheet)) + "\n",
-        follows=("analysis",),
-    ),
+    "txt": Format("Plain chart", ("txt",), _write_chart, follows=(*_IN_A_CHART, "analysis")),
+    "ireal": Format("iReal Pro page", ("ireal.html",), _write_ireal_page),
+    "irealb": Format("irealb:// link", ("irealb",), _write_irealb),
+    "irealbook": Format("irealbook:// link", ("irealbook",), _write_irealbook),
+    "lab": Format("Harte labels", ("lab",), _write_lab),
+    "json": Format("JSON", ("json",), _write_json, follows=("analysis",)),
 }
 BY_SUFFIX = {suffix: kind for kind in FORMATS.values() for suffix in kind.suffixes}
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from lead_sheet.errors import InputError
-from lead_sheet.formats.ireal.read import FIELDS, LINK, read_ireal
+from lead_sheet.formats.ireal.link import LINK
+from lead_sheet.formats.ireal.read import FIELDS, read_ireal
 from lead_sheet.formats.ireal.scrambling import SCRAMBLED
 from lead_sheet.formats.ireal.write import write_ireal
 from lead_sheet.sheet import LeadSheet

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from lead_sheet.errors import InputError, located
+from lead_sheet.formats.ireal.link import LINK
 from lead_sheet.formats.ireal.read_chart import read_ireal_chart
 from lead_sheet.formats.ireal.scrambling import SCRAMBLED, unscrambled
 from lead_sheet.sheet import LeadSheet, Metre, tempo_of
 from lead_sheet.theory.key import Key
 
-LINK = re.compile(r"irealb(ook)?://")
 # A song's fields, which `=` parts, in each kind of link.
 FIELDS = {
     "irealbook": ("title", "composer", "style", "key", "unused", "chart"),

@@ -113,11 +113,10 @@ def _triads_in_scale(mode: str) -> Floats:
 
 def _for_every_key(on_c: list[Floats]) -> Floats:
     """(notes or chords, KEYS), from each mode's scores with C as the tonic."""
-    keys = []
-    for scores in on_c:
-        by_root = scores.reshape(-1, 12)  # (kinds of chord, 12), or (1, 12) for notes
-        keys += [np.roll(by_root, tonic, axis=1).ravel() for tonic in range(12)]
-    return np.array(keys).T
+    by_root = np.reshape(on_c, (len(MODES), -1, 12))  # (modes, kinds of chord or 1, roots)
+    above_tonic = (np.arange(12) - np.arange(12)[:, None]) % 12  # (tonics, roots)
+    moved = by_root[:, :, above_tonic]  # (modes, kinds, tonics, roots)
+    return np.ascontiguousarray(moved.swapaxes(1, 2)).reshape(KEYS, -1).T
 
 
 # Each is (12, KEYS).

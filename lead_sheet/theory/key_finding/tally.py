@@ -88,7 +88,8 @@ def _time_in_bars(
         return time
     # Time is cut into pieces at every bar line, start and end. The arrays below are (pieces,).
     times = np.concatenate([edges, starts, ends])
-    cuts = np.unique(np.clip(times, edges[0], edges[-1]))
+    times = np.clip(times, edges[0], edges[-1])
+    cuts = np.array(sorted(set(times.tolist())))  # `np.unique` would wait to import `numpy.ma`
     piece_starts = cuts[:-1]
     lengths = np.diff(cuts)
     bars = np.searchsorted(edges, piece_starts, "right") - 1

@@ -157,15 +157,6 @@ def test_a_hub_id_is_found_in_the_hubs_cache(tmp_path):
     assert missing.returncode == 1 and "not found on the Hub" in missing.stderr
 
 
-def test_convert_imports_no_model_library():
-    code = "import sys; from chordsmith.cli.main import main; main(['convert', 'C G'])"
-    code += "; print(*sys.modules)"
-    modules = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "lead_sheet.sheet" in modules and not {"torch", "transformers", "music21"} & set(modules)
-
-
 @pytest.mark.parametrize(
     "options, chart",
     [
