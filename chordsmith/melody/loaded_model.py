@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from safetensors import safe_open
-
 from chord_tokenizer.melody import melody_arrays
 from chord_tokenizer.vocabulary import ChordVocabulary
 from chordsmith.runtime.checkpoint import HARMONIZER, Checkpoint, ModelName, loaded
@@ -27,6 +25,8 @@ class Harmonizer:
         self.modes: list[str] = self.config.get("modes") or []
         self.transitions = None
         if self.config["backbone"] != BEATS:
+            from safetensors import safe_open  # the shipped harmonizer runs without it
+
             with safe_open(folder / "model.safetensors", "numpy") as weights:
                 self.transitions = weights.get_tensor("transitions")
 
