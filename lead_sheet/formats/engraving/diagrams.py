@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, SubElement
 
 from lead_sheet.formats.chord_diagram import HEIGHT, WIDTH, diagram_svg
-from lead_sheet.formats.engraving.engraver import SIDE_MARGIN, SVG
+from lead_sheet.formats.engraving.engraver import SIDE_MARGIN
+from lead_sheet.formats.xml_tree.parsing import parse_xml
 from lead_sheet.theory.chord import Chord
 from lead_sheet.theory.fingering.search import Fingering
 
@@ -40,12 +39,12 @@ def diagram_rows(fingerings: Fingerings, width: float) -> list[Element]:
     rows = []
     for number in range(count):
         in_row = diagrams[number * len(diagrams) // count : (number + 1) * len(diagrams) // count]
-        row = etree.Element(f"{SVG}svg", viewBox=f"0 0 {width:g} {_ROW_HEIGHT}")
+        row = Element("svg", viewBox=f"0 0 {width:g} {_ROW_HEIGHT}")
         left = (width - step * len(in_row)) / 2
         for index, diagram in enumerate(in_row):
             place = f"translate({left + index * step:g}, 0) scale({_SCALE})"
-            group = etree.SubElement(row, f"{SVG}g", {"class": "diagram", "transform": place})
-            group.extend(etree.fromstring(diagram))
+            group = SubElement(row, "g", {"class": "diagram", "transform": place})
+            group.extend(parse_xml(diagram.encode()).root)
         rows.append(row)
     return rows
 
@@ -55,8 +54,8 @@ def add_under(page: Element, fingerings: Fingerings) -> None:
     if not fingerings:
         return
     _, _, width, height = map(int, page.attrib["viewBox"].split())
-    page.findall(f"{SVG}svg")[0].set("height", str(height))  # or the music would fill the new page
+    page.findall("svg")[0].set("height", str(height))  # or the music would fill the new page
     for row in diagram_rows(fingerings, width):
-        etree.SubElement(page, f"{SVG}g", transform=f"translate(0, {height})").extend(row)
+        SubElement(page, "g", transform=f"translate(0, {height})").extend(row)
         height += _ROW_HEIGHT
     page.set("viewBox", f"0 0 {width} {height}")

@@ -3,14 +3,13 @@
 import re
 import threading
 from pathlib import Path
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.engraving.lettering import FILLER
+from lead_sheet.formats.xml_tree.parsing import parse_xml
+from lead_sheet.formats.xml_tree.writing import xml_text
 
-SVG = "{http://www.w3.org/2000/svg}"
 SIDE_MARGIN = 30
 DRAWING_SCALE = 10  # within a page, verovio draws in tenths of a unit
 
@@ -44,19 +43,26 @@ def _resources() -> Path:
     return Path(verovio.__file__).with_name("data")
 
 
+def _split_at_double_accidentals(span: Element) -> list[Element]:
+    """The span, and new ones for all from its first double accidental on."""
+    size = span.get("font-size")
+    if not size or not span.text:
+        return [span]
+    spans = [span]
+    span.text, *pieces = _DOUBLE_ACCIDENTAL.split(span.text)
+    for piece in pieces:
+        added = Element("tspan", {"font-size": size})
+        added.text = _DOUBLE_ACCIDENTALS.get(piece, piece)
+        if piece in _DOUBLE_ACCIDENTALS:
+            added.attrib.update(_ACCIDENTAL_FONT)
+        spans.append(added)
+    return spans
+
+
 def _draw_double_accidentals(symbol: Element) -> None:
     """Verovio takes only the single ones from the music font, and few text fonts have the rest."""
-    for span in list(symbol.iter(f"{SVG}tspan")):
-        span_size = span.get("font-size")
-        if not span_size or not span.text:
-            continue
-        span.text, *pieces = _DOUBLE_ACCIDENTAL.split(span.text)
-        for piece in reversed(pieces):
-            added = etree.Element(f"{SVG}tspan", {"font-size": span_size})
-            added.text = _DOUBLE_ACCIDENTALS.get(piece, piece)
-            if piece in _DOUBLE_ACCIDENTALS:
-                added.attrib.update(_ACCIDENTAL_FONT)
-            span.addnext(added)
+    for parent in list(symbol.iter()):
+        parent[:] = [span for child in parent for span in _split_at_double_accidentals(child)]
 
 
 def engrave(score: Element, width: int, **options: object) -> list[Element]:
@@ -69,10 +75,10 @@ def engrave(score: Element, width: int, **options: object) -> list[Element]:
         toolkit.setResourcePath(str(_resources()))
         toolkit.setOptions({**_OPTIONS, "pageWidth": width, "xmlIdSeed": 1, **options})
         toolkit.setInputFrom("musicxml")
-        if not toolkit.loadData(etree.tostring(score, encoding="unicode")):
+        if not toolkit.loadData(xml_text(score)):
             raise InputError("it cannot be engraved")
         pages = [toolkit.renderToSVG(page + 1) for page in range(toolkit.getPageCount())]
-    drawings = [etree.fromstring(page.replace(FILLER, "")) for page in pages]
+    drawings = [parse_xml(page.replace(FILLER, "").encode()).root for page in pages]
     for drawing in drawings:
         for symbol in groups(drawing, "harm"):
             _draw_double_accidentals(symbol)
@@ -81,12 +87,12 @@ def engrave(score: Element, width: int, **options: object) -> list[Element]:
 
 def groups(drawing: Element, kind: str) -> list[Element]:
     """The parts of a drawing to which verovio gave this class, such as "measure"."""
-    return drawing.findall(f".//{SVG}g[@class='{kind}']")
+    return [group for group in drawing.iter("g") if group.get("class") == kind]
 
 
 def top_staff_line(bar: Element) -> tuple[int, int, int]:
     """Its left end, its right end and how far down it is, in the drawing's scale."""
-    path = groups(bar, "staff")[0].findall(f"{SVG}path")[0]
+    path = groups(bar, "staff")[0].findall("path")[0]
     left, down, right, _ = map(int, re.findall(r"-?\d+", path.attrib["d"]))
     return left, right, down
 
@@ -103,6 +109,6 @@ def font_rules(pages: list[Element]) -> str:
     faces = font_css("Liberation")
     rules = faces[: faces.index("}") + 1]
     rules += ".definition-scale { font-family: Liberation, Times, serif; }"
-    if any(page.find(".//*[@font-family='Leipzig']") is not None for page in pages):
+    if any(each.get("font-family") == "Leipzig" for page in pages for each in page.iter()):
         rules += font_css("Leipzig")  # accidentals in chord symbols
     return rules

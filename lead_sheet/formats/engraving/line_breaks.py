@@ -4,14 +4,11 @@ import math
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.engraving.engraver import (
     DRAWING_SCALE,
     SIDE_MARGIN,
-    SVG,
     engrave,
     groups,
     top_staff_line,
@@ -29,7 +26,6 @@ class Layout:
 PAPER = Layout(width=1800, bars_a_line=4)
 PHONE = Layout(width=950, bars_a_line=2)
 
-_TOP_MEASURES = "part[1]/measure"  # the other parts break their lines where the first one does
 _CLEF_WIDTH = 55
 _ACCIDENTAL_WIDTH = 16  # in a key signature
 
@@ -42,25 +38,30 @@ class Room:
     music: float
 
 
+def _top_measures(score: Element) -> list[Element]:
+    """The other parts break their lines where the first one does."""
+    return score.findall("part")[0].findall("measure")
+
+
 def _with_lines_from(score: Element, starts: Iterable[int]) -> Element:
     score = deepcopy(score)
-    measures = score.findall(_TOP_MEASURES)
+    measures = _top_measures(score)
     for index in starts:
-        measures[index].insert(0, etree.Element("print", {"new-system": "yes"}))
+        measures[index].insert(0, Element("print", {"new-system": "yes"}))
     return score
 
 
 def _least_width(bar: Element) -> float:
     """Up to the bar line, or the end of a rehearsal mark that reaches past it."""
     _, right, _ = top_staff_line(bar)
-    for box in bar.iterfind(f"{SVG}g[@class='reh']/{SVG}rect"):
+    for box in bar.iterfind("g[@class='reh']/rect"):
         right = max(right, int(box.attrib["x"]) + int(box.attrib["width"]))
     return right / DRAWING_SCALE
 
 
 def measure_bars(score: Element) -> list[Room]:
     """Each bar is engraved on a line of its own, neither stretched nor squeezed."""
-    measures = score.findall(_TOP_MEASURES)
+    measures = _top_measures(score)
     apart = _with_lines_from(score, range(1, len(measures)))
     # With breaks by "line", verovio would spread the notes even where it does not justify.
     pages = engrave(apart, PAPER.width, breaks="encoded", noJustification=True)

@@ -4,12 +4,10 @@ A PDF places these pictures itself. In a web page each bar is a button, and a br
 picture that fits on the paper.
 """
 
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, SubElement
 
 from lead_sheet.formats.engraving.engraver import (
     DRAWING_SCALE,
-    SVG,
     font_rules,
     groups,
     top_staff_line,
@@ -24,6 +22,8 @@ from lead_sheet.formats.engraving.line_breaks import (
 )
 from lead_sheet.formats.engraving.score import score_to_engrave
 from lead_sheet.formats.scoring import LEAD_SHEET, Scoring
+from lead_sheet.formats.xml_tree.editing import remove_all
+from lead_sheet.formats.xml_tree.writing import xml_text
 from lead_sheet.sheet import LeadSheet
 
 _MARGIN = 16  # above and below a line
@@ -44,10 +44,10 @@ def _add_area(bar: Element, line_height: int) -> None:
     left, right, staff_top = top_staff_line(bar)
     top = -_MARGIN * DRAWING_SCALE
     bottom = top + line_height * DRAWING_SCALE
-    area = etree.Element(f"{SVG}g", {"class": "area"})
+    area = Element("g", {"class": "area"})
     for upper, lower in ((top, staff_top), (staff_top, bottom)):
         box = {"x": left, "y": upper, "width": right - left, "height": lower - upper}
-        etree.SubElement(area, f"{SVG}rect", {name: str(value) for name, value in box.items()})
+        SubElement(area, "rect", {name: str(value) for name, value in box.items()})
     bar.insert(0, area)
 
 
@@ -69,13 +69,13 @@ def _drop_repeated_parts(lines: list[Element]) -> None:
     defined = set()
     for line in lines:
         del line.attrib["id"]
-        for definitions in line.findall(f"{SVG}defs"):
+        for definitions in line.findall("defs"):
             for glyph in list(definitions):
                 if glyph.get("id") in defined:
                     definitions.remove(glyph)
                 defined.add(glyph.get("id"))
     for line in lines[1:]:
-        etree.strip_elements(line, f"{SVG}style", f"{SVG}desc")
+        remove_all(line, "style", "desc")
 
 
 def lines_html(sounding: LeadSheet, scoring: Scoring = LEAD_SHEET) -> str:
@@ -89,6 +89,6 @@ def lines_html(sounding: LeadSheet, scoring: Scoring = LEAD_SHEET) -> str:
         styled_id = lines[0].get("id")  # verovio's style sheet holds within the element of this id
         _make_buttons(lines, sheet)
         _drop_repeated_parts(lines)
-        pictures = "".join(etree.tostring(line, encoding="unicode") for line in lines)
+        pictures = "".join(xml_text(line) for line in lines)
         html += f'<div class="score {name}" id="{styled_id}">{pictures}</div>'
     return f"<style>{font_rules(lines)}</style>{html}"

@@ -7,11 +7,9 @@ Lengths are in the drawing's scale, in which a staff is 720 high.
 import math
 import re
 from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement
 
-from lxml import etree
-from lxml.etree import _Element as Element
-
-from lead_sheet.formats.engraving.engraver import DRAWING_SCALE, SVG, groups, top_staff_line
+from lead_sheet.formats.engraving.engraver import DRAWING_SCALE, groups, top_staff_line
 from lead_sheet.formats.engraving.lettering import FILLER
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.theory.analysis.marks import ChordMarks, Marks, marks_of
@@ -70,7 +68,7 @@ def leave_room(score: Element, marks: Marks) -> None:
 
 def _add(parent: Element, tag: str, **attributes: object) -> Element:
     named = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
-    return etree.SubElement(parent, f"{SVG}{tag}", named)
+    return SubElement(parent, tag, named)
 
 
 def _write(strip: Element, text: str, x: int, y: int, size: int, **style: str) -> None:
@@ -137,9 +135,9 @@ def _foot_of(system: Element) -> int:
     depths = [top_staff_line(groups(system, "measure")[0])[2] + _STAFF]
     for kind in ("staff", "stem", "ledgerLines below"):
         for group in groups(system, kind):
-            paths = group.iterfind(f"{SVG}path")  # each is a straight line: x y x y
+            paths = group.iterfind("path")  # each is a straight line: x y x y
             depths += [int(_NUMBER.findall(path.attrib["d"])[-1]) for path in paths]
-    depths += [int(text.get("y", 0)) for text in system.iter(f"{SVG}text")]
+    depths += [int(text.get("y", 0)) for text in system.iter("text")]
     return max(depths) + _CLEARANCE
 
 
@@ -171,4 +169,4 @@ def draw_marks(pages: list[Element], sheet: LeadSheet) -> None:
             _draw_curve(strip, places, edges, sheet)
             added += _HEIGHT
         _lengthen(page, added / DRAWING_SCALE)
-        _lengthen(page.findall(f"{SVG}svg")[0], added)
+        _lengthen(page.findall("svg")[0], added)

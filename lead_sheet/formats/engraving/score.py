@@ -3,9 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.beats import spread_stacked
 from lead_sheet.formats.engraving.lettering import padded
@@ -15,6 +13,7 @@ from lead_sheet.formats.musicxml.harmony import read_harmony
 from lead_sheet.formats.musicxml.score import new_score
 from lead_sheet.formats.musicxml.written_pitch import remove_label
 from lead_sheet.formats.scoring import LEAD_SHEET, Scoring
+from lead_sheet.formats.xml_tree.editing import move_before, remove_all
 from lead_sheet.limits import MAX_ENGRAVED_BARS, check_limit
 from lead_sheet.playing.parts import Clef
 from lead_sheet.sheet import LeadSheet, Note
@@ -43,7 +42,7 @@ def _with_a_note_on_each_beat(chart: LeadSheet) -> LeadSheet:
 
 
 def _draw_as_slash(note: Element, clef: Clef) -> None:
-    etree.strip_elements(note, "pitch", "accidental", "beam", "notations", "dot")
+    remove_all(note, "pitch", "accidental", "beam", "notations", "dot")
     pitch = add(note, "pitch")
     step, octave = _MIDDLE_LINES[clef]
     add(pitch, "step", step)
@@ -57,7 +56,7 @@ def _spell_symbols(score: Element) -> None:
     for harmony in score.iter("harmony"):
         chord = read_harmony(harmony, Key.from_signature(0))
         if chord:
-            etree.strip_elements(harmony, "degree")
+            remove_all(harmony, "degree")
             suffix = re.sub(r"b(?=\d)", "♭", str(chord.quality)).replace("#", "♯")
             harmony.findall("kind")[0].set("text", suffix)
 
@@ -95,13 +94,13 @@ def _add_heading(score: Element, sheet: LeadSheet, notes: str) -> None:
         size = "20" if is_title else "10"
         credit = add(score, "credit", page="1")
         add(credit, "credit-words", plain(text), default_y="1500", font_size=size, **place)
-        score.findall("part-list")[0].addprevious(credit)
+        move_before(score, credit, score.findall("part-list")[0])
 
 
 def _score_of_slashes(chart: LeadSheet, scoring: Scoring) -> Element:
     score = new_score(_with_a_note_on_each_beat(in_writable_key(chart)), scoring)
     clef = scoring.instrument.clef if scoring.instrument else "treble"
-    for note in score.findall("part[1]/measure/note"):
+    for note in score.findall("part")[0].findall("measure/note"):
         _draw_as_slash(note, clef)
     return score
 
@@ -117,13 +116,13 @@ def score_to_engrave(sheet: LeadSheet, scoring: Scoring = LEAD_SHEET) -> Element
         score = new_score(shown, scoring)
     _remove_labels(score)
     for lower in score.findall("part")[1:]:
-        etree.strip_elements(lower, "ending")  # verovio takes those of the top part for all
+        remove_all(lower, "ending")  # verovio takes those of the top part for all
     _add_heading(score, sheet, playing_notes(sheet, scoring))
     _spell_symbols(score)
     if sheet.is_analysed:
         leave_room(score, printed_marks(scoring.for_instrument(sheet)))
     for mark in score.iter("rehearsal"):
         mark.set("halign", "left")  # a centred one would stick out of the start of a line
-    for words in score.iter("text", "rehearsal"):
+    for words in (*score.iter("text"), *score.iter("rehearsal")):
         words.text = padded(words.text or "")
     return score

@@ -6,7 +6,7 @@ import zlib
 from lzma import LZMAError
 
 from lead_sheet.errors import InputError
-from lead_sheet.formats.musicxml.document import parse_xml
+from lead_sheet.formats.xml_tree.parsing import parse_xml
 from lead_sheet.limits import MAX_FILE_BYTES, check_limit
 
 Attachments = tuple[tuple[str, bytes], ...]  # each file's name and content
@@ -46,7 +46,8 @@ def unzip(data: bytes) -> tuple[bytes, Attachments]:
     scores = [name for name in files if name.lower().endswith((".xml", ".musicxml"))]
     # Some programs write a malformed container, so it is read only when there is a choice.
     if len(scores) != 1 and container:
-        rootfiles = parse_xml(container).iter("{*}rootfile")
+        elements = parse_xml(container).root.iter()
+        rootfiles = [each for each in elements if str(each.tag).split(":")[-1] == "rootfile"]
         scores = [rootfile.get("full-path", "") for rootfile in rootfiles]
     if not scores or scores[0] not in files:
         raise InputError("the archive holds no MusicXML score")

@@ -1,6 +1,8 @@
 """Telling the parts that this package has arranged from a user's own, by their ids."""
 
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
+
+from lead_sheet.formats.xml_tree.editing import index_of, remove_children
 
 _PREFIX = "chordsmith-"
 WITH_MELODY = f"{_PREFIX}melody"  # the id of an arranged part whose first voice is the tune
@@ -20,7 +22,7 @@ def is_accompaniment(part: Element) -> bool:
 
 
 def has_arranged_parts(score: Element) -> bool:
-    return any(is_arranged(part) for part in score.iterchildren("part"))
+    return any(is_arranged(part) for part in score.findall("part"))
 
 
 def had_arranged_parts(document: bytes) -> bool:
@@ -30,13 +32,11 @@ def had_arranged_parts(document: bytes) -> bool:
 
 def remove_arranged_parts(score: Element) -> None:
     """They stand last, and a choir's have a bracket around them."""
-    for part in score.findall("part"):
-        if is_arranged(part):
-            score.remove(part)
-    for part_list in score.iterchildren("part-list"):
+    remove_children(score, [part for part in score.findall("part") if is_arranged(part)])
+    for part_list in score.findall("part-list"):
         entries = [entry for entry in part_list if is_arranged(entry)]
         if len(entries) > 1:
-            around = (entries[0].getprevious(), entries[-1].getnext())
-            entries += [end for end in around if end is not None and end.tag == "part-group"]
-        for entry in entries:
-            part_list.remove(entry)
+            before = part_list[: index_of(part_list, entries[0])]
+            after = part_list[index_of(part_list, entries[-1]) + 1 :]
+            entries += [end for end in before[-1:] + after[:1] if end.tag == "part-group"]
+        remove_children(part_list, entries)

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import NamedTuple
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, indent
 
 from lead_sheet.formats.musicxml.arranged import WITH_MELODY, arranged_id
 from lead_sheet.formats.musicxml.elements import add, add_direction
 from lead_sheet.formats.musicxml.keys import concert_keys
 from lead_sheet.formats.musicxml.measures import walk
 from lead_sheet.formats.musicxml.staves import add_measures
+from lead_sheet.formats.xml_tree.editing import index_of, move_before, remove_all
 from lead_sheet.playing.parts import Part, Staff
 from lead_sheet.playing.players import CHOIR, PIANO
 from lead_sheet.remarks import collected_remarks
@@ -59,7 +58,7 @@ def _say_that_it_swings(part: Element) -> None:
     direction = add_direction(measure, "words", "swing the eighths")
     direction.set("placement", "below")
     add(direction, "staff", 1)
-    measure.findall("note")[0].addprevious(direction)
+    move_before(measure, direction, measure.findall("note")[0])
 
 
 def add_arrangement(score: Element, part: Part, sheet: LeadSheet, home: Key) -> list[Element]:
@@ -94,8 +93,9 @@ def add_arrangement(score: Element, part: Part, sheet: LeadSheet, home: Key) -> 
 def _copied(element: Element) -> Element:
     """Without the ids, which must not come twice, and the signs that stand over the top staff."""
     copy = deepcopy(element)
-    etree.strip_attributes(copy, "id")
-    etree.strip_elements(copy, "segno", "coda", "wavy-line")
+    for each in copy.iter():
+        each.attrib.pop("id", None)
+    remove_all(copy, "segno", "coda", "wavy-line")
     return copy
 
 
@@ -115,10 +115,10 @@ def _match(measure: Element, model: Element) -> None:
         else:
             copy = _copied(own_time)
             copy.attrib.pop("number", None)  # it holds for all staves
-            attributes.replace(time, copy)
+            attributes[index_of(attributes, time)] = copy
 
-    etree.strip_elements(measure, "barline")
-    for barline in model.iterchildren("barline"):
+    remove_all(measure, "barline")
+    for barline in model.findall("barline"):
         location = barline.get("location", "right")
         if location == "left":
             measure.insert(0, _copied(barline))
@@ -135,5 +135,5 @@ def add_to_own_score(score: Element, melody: Element, part: Part, sheet: LeadShe
         for measure, model in zip(element, measures, strict=True):
             _match(measure, model.element)
         _hide_endings(element)
-        etree.indent(element, level=1)
+        indent(element, level=1)
         element.tail = "\n"

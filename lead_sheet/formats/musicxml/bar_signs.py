@@ -1,6 +1,6 @@
 """The signs of a new measure: its bar lines, endings, rehearsal mark and jumps."""
 
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.elements import add, add_direction
 from lead_sheet.sheet import Bar

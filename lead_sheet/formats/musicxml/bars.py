@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import lcm
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.musicxml.elements import contains, number
@@ -88,10 +87,8 @@ def _read_directions(measure: Measure, signs: Signs) -> None:
 
 
 def _ends_measure(repeat: Element, measure: Measure) -> bool:
-    barline = repeat.getparent()
-    if barline is None or barline.get("location", "right") != "right":
-        return False
-    return barline is measure.events[-1].element
+    barline = measure.events[-1].element
+    return barline.get("location", "right") == "right" and barline.find("repeat") is repeat
 
 
 def _read_repeats(measure: Measure, signs: Signs, next_signs: Signs, is_ending: bool) -> None:

@@ -1,57 +1,32 @@
-"""Parses a MusicXML document safely, with no entities and no network."""
+"""A MusicXML document, parsed and arranged by part."""
 
-import codecs
 import re
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, SubElement
 
 from lead_sheet.errors import InputError
+from lead_sheet.formats.xml_tree.parsing import Document, parse_xml
 
-_DECLARATION_BYTES = 400
-_DECLARED_ENCODING = re.compile(r"<\?xml[^>]*?encoding *= *[\"']([\w.-]{1,40})")
-
-
-def _check_encoding(data: bytes) -> None:
-    """Raise if the document is not in the encoding that it declares, by default UTF-8."""
-    start = data[:_DECLARATION_BYTES].replace(b"\0", b"").decode("ascii", "ignore")
-    declaration = _DECLARED_ENCODING.match(start)
-    if not declaration and not start.startswith("<"):
-        return
-    name = declaration[1] if declaration else "UTF-8"
-    try:
-        # The end is not checked, since a file that is cut off may stop within a character.
-        text = data[:_DECLARATION_BYTES].decode(name, "ignore")
-        codecs.getincrementaldecoder(name)().decode(data)
-    except (UnicodeError, LookupError):
-        text = ""
-    if not text.lstrip("\ufeff").startswith("<"):
-        stated = "declared encoding" if declaration else "encoding by default"
-        raise InputError(
-            f"its {stated}, {name}, is wrong; "
-            "correct the encoding in the file's first line, or export the score again"
-        )
+_DOCTYPE_NAMES = re.compile(r"<!DOCTYPE[^>\[]*")
 
 
-def parse_xml(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    try:
-        return etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        _check_encoding(data)
-        raise InputError(f"not well-formed XML, perhaps cut off ({error.msg})") from None
+def parse_document(data: bytes) -> Document:
+    """The score, arranged by part, with what stands around it in its file."""
+    document = parse_xml(data)
+    if document.root.tag == "score-timewise":
+        _arrange_by_part(document.root)
+        document.prolog = _DOCTYPE_NAMES.sub(_named_partwise, document.prolog)
+    if document.root.tag != "score-partwise":
+        raise InputError(f"not a MusicXML score: its root element is <{document.root.tag}>")
+    return document
 
 
 def parse_score(data: bytes) -> Element:
     """The score's root element, arranged by part."""
-    score = parse_xml(data)
-    if score.tag == "score-timewise":
-        _arrange_by_part(score)
-    if score.tag != "score-partwise":
-        raise InputError(f"not a MusicXML score: its root element is <{score.tag!s}>")
-    if next(score.iter(etree.Entity), None) is not None:
-        raise InputError("uses XML entities, which are not read; export the score again")
-    return score
+    return parse_document(data).root
+
+
+def _named_partwise(doctype: re.Match[str]) -> str:
+    return doctype[0].replace("timewise", "partwise").replace("Timewise", "Partwise")
 
 
 def _arrange_by_part(score: Element) -> None:
@@ -61,9 +36,8 @@ def _arrange_by_part(score: Element) -> None:
         for content in measure.findall("part"):
             name = content.get("id", "")
             if name not in parts:
-                parts[name] = etree.SubElement(score, "part", id=name)
-            own_measure = etree.SubElement(parts[name], "measure", dict(measure.items()))
+                parts[name] = SubElement(score, "part", id=name)
+            own_measure = SubElement(parts[name], "measure", measure.attrib)
             own_measure.extend(content)
-        score.remove(measure)
+    score[:] = [child for child in score if child.tag != "measure"]
     score.tag = "score-partwise"
-    score.getroottree().docinfo.clear()

@@ -3,14 +3,12 @@
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, SubElement
 
 from lead_sheet.errors import InputError
 from lead_sheet.theory.pitch import STEPS, Spelling
 
-Children = dict[object, Element]  # by tag; looking in it is several times faster than `find`
+Children = dict[str, Element]  # by tag
 
 # The length of each <type> in quarter notes, from the longest down.
 _TYPES = "maxima long breve whole half quarter eighth 16th 32nd 64th".split()
@@ -40,22 +38,19 @@ def text_of(children: Children, tag: str) -> str | None:
     return children[tag].text if tag in children else None
 
 
-def child_text(parent: Element, tag: str) -> str | None:
-    """The same as `findtext`, which takes three times as long."""
-    child = next(parent.iterchildren(tag), None)
-    if child is None:
-        return None
-    return child.text or ""
+def contains(element: Element, tag: str) -> bool:
+    """Whether this tag stands at any depth in the element."""
+    return next(element.iter(tag), None) is not None
 
 
-def contains(element: Element, *tags: str) -> bool:
-    """Whether one of these tags stands at any depth in the element."""
-    return next(element.iter(*tags), None) is not None
+def first_measure(part: Element) -> Element:
+    """For a part that has measures."""
+    return next(child for child in part if child.tag == "measure")
 
 
 def whole_number(parent: Element, tag: str, default: int | None = None) -> int:
     """The number in a child. Without a `default`, a missing or empty child is an error."""
-    text = child_text(parent, tag)
+    text = parent.findtext(tag)
     if default is not None and not (text or "").strip():
         return default
     value = number(text, tag)
@@ -67,7 +62,7 @@ def whole_number(parent: Element, tag: str, default: int | None = None) -> int:
 
 def read_spelling(parent: Element, prefix: str = "") -> Spelling:
     """The note name in the children <step> and <alter>, whose tags may have a `prefix`."""
-    step = (child_text(parent, f"{prefix}step") or "").strip().upper()
+    step = (parent.findtext(f"{prefix}step") or "").strip().upper()
     if len(step) != 1 or step not in STEPS:
         raise InputError(f"<{prefix}step> should be a letter from A to G, not {step[:20]!r}")
     alter = whole_number(parent, f"{prefix}alter", 0)
@@ -87,7 +82,7 @@ def type_of(length: Fraction) -> str:
 def add(parent: Element, tag: str, value: object = None, /, **attributes: str) -> Element:
     """Append a child whose text is `value`. Underscores in attribute names become hyphens."""
     hyphenated = {name.replace("_", "-"): text for name, text in attributes.items()}
-    child = etree.SubElement(parent, tag, hyphenated)
+    child = SubElement(parent, tag, hyphenated)
     if value is not None:
         child.text = str(value)
     return child

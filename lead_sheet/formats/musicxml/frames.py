@@ -1,9 +1,7 @@
 """Chord diagrams in MusicXML, which calls them frames."""
 
 from contextlib import suppress
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.musicxml.elements import add
@@ -21,7 +19,7 @@ _AFTER_FRAME = ("offset", "footnote", "level", "staff")  # in a <harmony>
 def _frame(fingering: Fingering) -> Element:
     """MusicXML numbers the strings from 1 at the right, and leaves out those that are silent."""
     strings = len(fingering.frets)
-    frame = etree.Element("frame", unplayed="x")
+    frame = Element("frame", unplayed="x")
     add(frame, "frame-strings", strings)
     add(frame, "frame-frets", DIAGRAM_FRETS)
     if fingering.first_fret > 1:
@@ -44,7 +42,7 @@ def _frame(fingering: Fingering) -> Element:
 def _chords(score: Element, sheet: LeadSheet) -> dict[Element, Chord]:
     """Each <harmony> with the chord that sounds. Remarks were made when the score was read."""
     found: dict[Element, Chord] = {}
-    for part in score.iterchildren("part"):
+    for part in score.findall("part"):
         if part.find("measure/harmony") is not None:
             with collected_remarks(), suppress(InputError):
                 in_part = symbols(list(walk(part)), sheet.bars)
@@ -63,7 +61,7 @@ def add_frames(score: Element, sheet: LeadSheet, instrument: str) -> None:
                 continue
             remark(f"the score's own chord diagrams are replaced by those for {instrument}")
             harmony.remove(own)
-        following = next(harmony.iterchildren(*_AFTER_FRAME), None)
-        place = len(harmony) if following is None else harmony.index(following)
+        later = (index for index, child in enumerate(harmony) if child.tag in _AFTER_FRAME)
+        place = next(later, len(harmony))
         harmony.insert(place, _frame(fingering))
         harmony.attrib.pop("print-frame", None)

@@ -1,14 +1,14 @@
 """The <harmony> element, read and written."""
 
 import re
+from collections.abc import Hashable
 from contextlib import suppress
 from itertools import takewhile
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.musicxml.elements import add, read_spelling, whole_number
+from lead_sheet.formats.xml_tree.editing import index_of
 from lead_sheet.theory.chord import NO_CHORD, Chord
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.pitch import Degree, Spelling
@@ -125,6 +125,12 @@ def names_a_chord(harmony: Element) -> bool:
     return harmony.get("type") != "alternate" and (has_root or harmony.findtext("kind") == "none")
 
 
+def content_of(harmony: Element) -> Hashable:
+    """All that decides which chord it names, and nothing of its place on the page."""
+    elements = [(each.tag, each.text, each.get("text"), len(each)) for each in harmony.iter()]
+    return harmony.get("type"), *elements
+
+
 def _read_root(harmony: Element, key: Key) -> Spelling:
     root = harmony.find("root")
     if root is not None:
@@ -136,7 +142,7 @@ def _read_root(harmony: Element, key: Key) -> Spelling:
 
 def _first_chord_details(harmony: Element, kind: Element | None) -> list[Element]:
     """The children after the first <kind>, up to the next one in a polychord."""
-    following = harmony if kind is None else kind.itersiblings()
+    following = harmony[:] if kind is None else harmony[index_of(harmony, kind) + 1 :]
     return list(takewhile(lambda element: element.tag != "kind", following))
 
 
@@ -206,7 +212,7 @@ def _add_changes(harmony: Element, kind: Degrees, target: Degrees) -> None:
 
 def harmony_element(chord: Chord | None) -> Element:
     """A new <harmony> for a chord, or for N.C. if it is None."""
-    harmony = etree.Element("harmony")
+    harmony = Element("harmony")
     if chord is None:
         root = add(harmony, "root")  # the standard asks for one, so it is hidden
         add(root, "root-step", "C", text="")

@@ -1,10 +1,9 @@
 """The key signatures of a MusicXML part, read and written."""
 
 from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
 
-from lxml.etree import _Element as Element
-
-from lead_sheet.formats.musicxml.elements import add, child_text, whole_number
+from lead_sheet.formats.musicxml.elements import add, whole_number
 from lead_sheet.formats.musicxml.measures import Measure
 from lead_sheet.theory.key import MAX_SHARPS, Key
 from lead_sheet.theory.mode import MODES, mode_named
@@ -18,13 +17,13 @@ _MODE_PATH = f"identification/miscellaneous/miscellaneous-field[@name='{_MODE_FI
 
 def read_signature(attributes: Element) -> Key | None:
     """The key as written; None if there is none, or none that sharps or flats can state."""
-    key = next(attributes.iterchildren("key"), None)
-    if key is None or child_text(key, "fifths") is None:
+    key = attributes.find("key")
+    if key is None or key.findtext("fifths") is None:
         return None
     sharps = whole_number(key, "fifths", 0)
     if abs(sharps) > 2 * MAX_SHARPS:
         return None
-    mode = mode_named((child_text(key, "mode") or "").strip())
+    mode = mode_named((key.findtext("mode") or "").strip())
     return Key.from_signature(sharps, mode or "major")
 
 
@@ -33,7 +32,7 @@ def concert_keys(measures: Sequence[Measure]) -> Iterator[Key | None]:
     written = None
     sounding = None
     for measure in measures:
-        for attributes in measure.element.iterchildren("attributes"):
+        for attributes in measure.element.findall("attributes"):
             written = read_signature(attributes) or written
             if written:
                 sounding = written.shifted(measure.transposition.fifths)

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.elements import add
 from lead_sheet.melody_line import MAX_VERSES
@@ -37,7 +36,7 @@ def _syllable(lyric: Element) -> str:
 def read_lyrics(note: Element) -> tuple[str, ...]:
     """A syllable for each verse, which ends in a hyphen if its word goes on."""
     syllables = {}
-    for place, lyric in enumerate(note.iterchildren("lyric"), 1):
+    for place, lyric in enumerate(note.findall("lyric"), 1):
         if syllable := _syllable(lyric):
             syllables[_verse(lyric, place)] = syllable
     last_verse = max(syllables, default=0)

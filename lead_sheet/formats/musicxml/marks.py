@@ -1,13 +1,12 @@
 """An analysis in a score: brackets over the staff, and numerals and scales under it."""
 
 from dataclasses import replace
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.elements import add
 from lead_sheet.formats.musicxml.measures import walk
-from lead_sheet.formats.musicxml.rewrite import insert_at_chords, remove
+from lead_sheet.formats.musicxml.rewrite import insert_at_chords
+from lead_sheet.formats.xml_tree.editing import remove_children
 from lead_sheet.remarks import collected_remarks
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.theory.analysis.marks import Marks, marks_of
@@ -18,19 +17,21 @@ _SMALL = "7"  # points
 
 
 def remove_marks(score: Element) -> None:
-    for direction in score.findall("part/measure/direction[@id]"):
-        if direction.attrib["id"].startswith(_ID):
-            remove(direction)
+    for measure in score.iterfind("part/measure"):
+        directions = measure.findall("direction")
+        remove_children(
+            measure, [each for each in directions if each.get("id", "").startswith(_ID)]
+        )
 
 
 def _words(text: str, placement: str, **style: str) -> Element:
-    direction = etree.Element("direction", placement=placement)
+    direction = Element("direction", placement=placement)
     add(add(direction, "direction-type"), "words", text, **style)
     return direction
 
 
 def _bracket_end(kind: str) -> Element:
-    direction = etree.Element("direction", placement="above")
+    direction = Element("direction", placement="above")
     add(add(direction, "direction-type"), "bracket", type=kind, line_end="down")
     return direction
 

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.musicxml.elements import (
     NOTE_VALUES,
     Children,
     children_of,
+    first_measure,
     number,
     text_of,
     whole_number,
@@ -82,11 +81,11 @@ def _quarters(duration: str | None, divisions: tuple[int, int]) -> Fraction:
     return length
 
 
-def _implied_divisions(part: Element) -> Fraction | None:
+def _implied_divisions(measure: Element) -> Fraction | None:
     """What the first plain note shows by having both a duration and a type."""
-    for note in part.iterfind("measure[1]/note[duration]"):
+    for note in measure.iterfind("note[duration]"):
         value = NOTE_VALUES.get(note.findtext("type", "").strip())
-        is_plain = next(note.iterchildren("dot", "time-modification", "rest"), None) is None
+        is_plain = not any(child.tag in ("dot", "time-modification", "rest") for child in note)
         if value and is_plain:
             duration = number(note.findtext("duration"), "duration")
             if duration:
@@ -96,10 +95,11 @@ def _implied_divisions(part: Element) -> Fraction | None:
 
 def first_divisions(part: Element) -> Fraction:
     """The divisions of a quarter note in which a part starts, though it may state them late."""
-    stated = part.findtext("measure[1]/attributes/divisions")
+    opening = first_measure(part)
+    stated = opening.findtext("attributes/divisions")
     if stated is not None:
         return _divisions(stated)
-    if implied := _implied_divisions(part):
+    if implied := _implied_divisions(opening):
         return implied
     return _divisions(part.findtext("measure/attributes/divisions", "1"))
 
@@ -125,7 +125,7 @@ def _note_length(note: Children, measure: Measure, divisions: tuple[int, int]) -
 def _apply_attributes(measure: Measure, attributes: Element) -> None:
     if attributes.find("divisions") is not None:
         measure.divisions = _divisions(attributes.findtext("divisions"))
-    for transpose in attributes.iterchildren("transpose"):
+    for transpose in attributes.findall("transpose"):
         is_for_top_staff = transpose.get("number", "1") == "1"
         if is_for_top_staff:
             measure.transposition = _transposition(transpose)
@@ -136,8 +136,10 @@ def _walk_measure(measure: Measure) -> None:
     time = ZERO
     onset = ZERO  # of the latest note, which the other notes of its chord share
     divisions = measure.divisions.as_integer_ratio()
-    for child in measure.element.iterchildren(etree.Element):
+    for child in measure.element:
         tag = child.tag
+        if not isinstance(tag, str):  # a comment or a processing instruction
+            continue
         start = time
         length = ZERO
         note = children_of(child) if tag == "note" else _NOT_A_NOTE
@@ -166,7 +168,7 @@ def _walk_measure(measure: Measure) -> None:
 def walk(part: Element) -> Iterator[Measure]:
     """Each measure of a part, with every child placed in time."""
     before: Measure | None = None
-    for count, element in enumerate(part.iterchildren("measure"), 1):
+    for count, element in enumerate(part.findall("measure"), 1):
         check_limit(count, MAX_BARS, "bars")
         measure = Measure(element)
         with located(measure):

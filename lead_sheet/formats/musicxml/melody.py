@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.musicxml.arranged import is_arranged
 from lead_sheet.formats.musicxml.elements import (
     Children,
-    child_text,
     children_of,
     contains,
     read_spelling,
@@ -53,7 +51,7 @@ def is_pitched(note: Element) -> bool:
 
 
 def staff_of(note: Element) -> str:
-    return (child_text(note, "staff") or "1").strip()
+    return (note.findtext("staff") or "1").strip()
 
 
 def melody_staff(part: Element) -> str:
@@ -105,7 +103,8 @@ def _on_staff(measure: Measure, staff: str) -> list[Event]:
 def _starts_tie(event: Event) -> bool:
     if "tie" not in event.note and "notations" not in event.note:
         return False
-    return any(tie.get("type") == "start" for tie in event.element.iter("tie", "tied"))
+    ties = (*event.element.iter("tie"), *event.element.iter("tied"))
+    return any(tie.get("type") == "start" for tie in ties)
 
 
 def _is_under(event: Event, start: Fraction, melody: tuple[Note, ...]) -> bool:

@@ -1,8 +1,7 @@
 """The <note> elements of one voice in one measure."""
 
 from dataclasses import dataclass, field
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.common.notation import Written
 from lead_sheet.formats.common.staff_notation import VoiceInBar

@@ -1,7 +1,6 @@
 """A new MusicXML score from a lead sheet."""
 
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.arrangement import add_arrangement
 from lead_sheet.formats.musicxml.elements import add
@@ -54,7 +53,7 @@ def new_score(sounding: LeadSheet, scoring: Scoring = LEAD_SHEET) -> Element:
     """
     sheet = scoring.as_read(sounding)
     home = written_key(sheet)
-    score = etree.Element("score-partwise", version="4.0")
+    score = Element("score-partwise", version="4.0")
     _add_header(score, sheet, home)
     if scoring.has_lead_staff(sounding):
         _add_lead_staff(score, sheet, home, scoring)

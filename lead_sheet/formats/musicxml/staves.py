@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import lcm
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.form import neighbours
 from lead_sheet.formats.common.notation import bar_key

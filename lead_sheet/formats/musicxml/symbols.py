@@ -1,15 +1,13 @@
 """Finds the chord symbols of a MusicXML part, and when each sounds."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
-from lead_sheet.formats.musicxml.elements import child_text, number
-from lead_sheet.formats.musicxml.harmony import names_a_chord, read_harmony
+from lead_sheet.formats.musicxml.elements import number
+from lead_sheet.formats.musicxml.harmony import content_of, names_a_chord, read_harmony
 from lead_sheet.formats.musicxml.keys import read_signature
 from lead_sheet.formats.musicxml.measures import Event, Measure
 from lead_sheet.formats.musicxml.melody import staff_of
@@ -22,7 +20,7 @@ from lead_sheet.times import ZERO, plus
 
 def _symbol_time(event: Event, bar: Bar, end: Fraction) -> Fraction:
     time = plus(bar.start, event.time)
-    if offset := child_text(event.element, "offset"):
+    if offset := event.element.findtext("offset"):
         time = max(time + number(offset, "offset") / event.divisions, ZERO)
     return time if float(time) < float(end) else end
 
@@ -39,7 +37,7 @@ def symbols(measures: Sequence[Measure], bars: Sequence[Bar]) -> Iterator[tuple[
     key = Key.from_signature(0)
     end = bars[-1].end
     # A score has few different symbols, so each is read once while the key stays the same.
-    known: dict[bytes, Chord | None] = {}
+    known: dict[Hashable, Chord | None] = {}
     for measure, bar in zip(measures, bars, strict=False):
         for event in measure.events:
             if event.note:
@@ -51,12 +49,12 @@ def symbols(measures: Sequence[Measure], bars: Sequence[Bar]) -> Iterator[tuple[
                     known = {}
                 key = new_key
             elif element.tag == "harmony":
-                text = etree.tostring(element)
+                content = content_of(element)
                 try:
-                    if text not in known and names_a_chord(element):
-                        known[text] = _concert_chord(event, key)
-                    if text in known:
-                        yield element, Change(_symbol_time(event, bar, end), known[text])
+                    if content not in known and names_a_chord(element):
+                        known[content] = _concert_chord(event, key)
+                    if content in known:
+                        yield element, Change(_symbol_time(event, bar, end), known[content])
                 except InputError as error:
                     remark(f"{measure}: a symbol is left out, as {error}")
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.elements import NOTE_VALUES, add, add_direction, type_of
 from lead_sheet.formats.musicxml.measures import Measure
+from lead_sheet.formats.xml_tree.editing import move_before, remove_children
 from lead_sheet.sheet import Bar, LeadSheet
 
 _NUMBER = re.compile(r"\d{1,4}(?:\.\d*)?")
@@ -47,14 +47,17 @@ def read_tempos(
 
 def _remove_tempos(score: Element) -> None:
     """Words that share a direction with a metronome mark stay."""
-    for sound in score.iterfind(".//sound[@tempo]"):
-        del sound.attrib["tempo"]
-    for direction in score.findall("part/measure/direction/direction-type[metronome]/.."):
-        direction[:] = [child for child in direction if child.find("metronome") is None]
-        if direction.find("direction-type") is None:
-            measure = direction.getparent()
-            assert measure is not None
-            measure.remove(direction)
+    for sound in score.iter("sound"):
+        sound.attrib.pop("tempo", None)
+    for measure in score.iterfind("part/measure"):
+        emptied = []
+        for direction in measure.findall("direction"):
+            if direction.find("direction-type/metronome") is None:
+                continue
+            direction[:] = [child for child in direction if child.find("metronome") is None]
+            if direction.find("direction-type") is None:
+                emptied.append(direction)
+        remove_children(measure, emptied)
 
 
 def set_tempo(score: Element, sheet: LeadSheet) -> None:
@@ -73,5 +76,6 @@ def set_tempo(score: Element, sheet: LeadSheet) -> None:
     else:
         add(mark, "beat-unit", type_of(pulse))
     add(mark, "per-minute", f"{sheet.tempo:g}")
-    first = next(measure.iterchildren("note", "direction"))
-    measure.insert(measure.index(first), direction)
+    first = next(child for child in measure if child.tag in ("note", "direction"))
+    if first is not direction:
+        move_before(measure, direction, first)

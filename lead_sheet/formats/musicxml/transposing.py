@@ -1,7 +1,6 @@
 """A whole score moved to another key, with all its parts and markings."""
 
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.musicxml.elements import (
@@ -9,10 +8,12 @@ from lead_sheet.formats.musicxml.elements import (
     add,
     children_of,
     contains,
+    first_measure,
     read_spelling,
     whole_number,
 )
 from lead_sheet.formats.musicxml.melody import is_rhythm_slash
+from lead_sheet.formats.xml_tree.editing import move_after, remove_all
 from lead_sheet.theory.key import MAX_SHARPS
 from lead_sheet.theory.pitch import Spelling
 from lead_sheet.theory.transposition import moved_name
@@ -24,13 +25,13 @@ _ENHARMONIC = 12  # fifths between two names of one pitch
 
 
 def _respell(element: Element, prefix: str, name: Spelling) -> None:
-    etree.strip_elements(element, f"{prefix}alter")
+    remove_all(element, f"{prefix}alter")
     step = element.findall(f"{prefix}step")[0]
     step.text = name.step
     if step.get("text"):  # its name in another language
         del step.attrib["text"]
     if name.alter:
-        step.addnext(add(element, f"{prefix}alter", name.alter))
+        move_after(element, add(element, f"{prefix}alter", name.alter), step)
 
 
 def _move_note(note: Element, semitones: int, fifths: int) -> None:
@@ -48,27 +49,26 @@ def _move_note(note: Element, semitones: int, fifths: int) -> None:
         raise InputError("a note would leave the staff")
     _respell(pitch, "", new)
     pitch.findall("octave")[0].text = str(octave)
-    for accidental in note.iterchildren("accidental"):
+    for accidental in note.findall("accidental"):
         accidental.text = ACCIDENTALS[new.alter]
     # Places on the page and on the instrument are left to the program and the player.
     note.attrib.pop("default-y", None)
     if note.findtext("stem") in ("up", "down"):
-        etree.strip_elements(note, "stem")
-    etree.strip_elements(note, "string", "fret")
+        remove_all(note, "stem")
+    remove_all(note, "string", "fret")
 
 
 def _move_symbol(harmony: Element, fifths: int) -> None:
-    etree.strip_elements(harmony, "frame")
-    for element in harmony.iterchildren("root", "bass"):
-        prefix = f"{element.tag!s}-"
+    remove_all(harmony, "frame")
+    for element in harmony.findall("root") + harmony.findall("bass"):
+        prefix = f"{element.tag}-"
         _respell(element, prefix, moved_name(read_spelling(element, prefix), fifths))
 
 
 def _add_signature_of_c(part: Element) -> None:
     """Spell out the signature in which a part that has none is read."""
-    measure = part.findall("measure")[0]
-    attributes = add(measure, "attributes")
-    measure.insert(0, attributes)
+    attributes = Element("attributes")
+    first_measure(part).insert(0, attributes)
     key = add(attributes, "key")
     add(key, "fifths", 0)
 
@@ -81,19 +81,19 @@ def _move_signature(key: Element, fifths: int) -> int:
     elif sharps + fifths < -MAX_SHARPS:
         fifths += _ENHARMONIC
     key.findall("fifths")[0].text = str(sharps + fifths)
-    etree.strip_elements(key, "cancel")
+    remove_all(key, "cancel")
     return fifths
 
 
 def transpose_part(part: Element, semitones: int, fifths: int) -> None:
     """`fifths` is the same interval on the line of fifths, for the spelling."""
-    bound = next(part.iter(*_BOUND_TO_KEY), None)
-    if bound is not None:
-        raise InputError(f"<{bound.tag!s}> cannot be transposed")
+    for tag in _BOUND_TO_KEY:
+        if contains(part, tag):
+            raise InputError(f"<{tag}> cannot be transposed")
     if part.find("measure/attributes/key") is None and contains(part, "pitch"):
         _add_signature_of_c(part)
     fifths_here = fifths  # as the latest signature has moved
-    for element in list(part.iter("key", "note", "harmony")):
+    for element in [each for each in part.iter() if each.tag in ("key", "note", "harmony")]:
         if element.tag == "note":
             _move_note(element, semitones, fifths_here)
         elif element.tag == "harmony":
@@ -104,5 +104,5 @@ def transpose_part(part: Element, semitones: int, fifths: int) -> None:
 
 def transpose_score(score: Element, semitones: int, fifths: int) -> None:
     """Move every part, as `transpose_part` does."""
-    for part in score.iterchildren("part"):
+    for part in score.findall("part"):
         transpose_part(part, semitones, fifths)

@@ -1,9 +1,7 @@
 """MusicXML files: the user's own score with new chords and parts, or else a new score."""
 
 from dataclasses import replace
-
-from lxml import etree
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element, indent
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.musicxml.archive import zip_score
@@ -14,7 +12,7 @@ from lead_sheet.formats.musicxml.arranged import (
     remove_arranged_parts,
 )
 from lead_sheet.formats.musicxml.arrangement import add_to_own_score
-from lead_sheet.formats.musicxml.document import parse_score
+from lead_sheet.formats.musicxml.document import parse_document
 from lead_sheet.formats.musicxml.frames import add_frames
 from lead_sheet.formats.musicxml.marks import add_marks, remove_marks
 from lead_sheet.formats.musicxml.rewrite import replace_chords
@@ -23,6 +21,8 @@ from lead_sheet.formats.musicxml.tempo_marks import set_tempo
 from lead_sheet.formats.musicxml.transposing import transpose_score
 from lead_sheet.formats.musicxml.written_pitch import rewrite_for_instrument
 from lead_sheet.formats.scoring import LEAD_SHEET, Scoring
+from lead_sheet.formats.xml_tree.parsing import Document
+from lead_sheet.formats.xml_tree.writing import xml_file
 from lead_sheet.part_order import order_of
 from lead_sheet.remarks import remark
 from lead_sheet.sheet import LeadSheet, Origin
@@ -31,7 +31,7 @@ from lead_sheet.titles import plain
 
 _DOCTYPE = (
     '<!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML 4.0 Partwise//EN" '
-    '"http://www.musicxml.org/dtds/partwise.dtd">'
+    '"http://www.musicxml.org/dtds/partwise.dtd">\n'
 )
 
 
@@ -40,7 +40,7 @@ def _music(sheet: LeadSheet) -> tuple[object, ...]:
 
 
 def _rename(score: Element, old_title: str, new_title: str) -> None:
-    for title in score.iter("work-title", "movement-title"):
+    for title in (*score.iter("work-title"), *score.iter("movement-title")):
         if title.text and title.text.strip() == old_title:
             title.text = plain(new_title)
 
@@ -55,9 +55,10 @@ def _in_key_of(score: Element, before: LeadSheet, sheet: LeadSheet) -> LeadSheet
     return moved(before, semitones, fifths)
 
 
-def _own_score(sheet: LeadSheet, origin: Origin, scoring: Scoring) -> Element | None:
+def _own_score(sheet: LeadSheet, origin: Origin, scoring: Scoring) -> Document | None:
     """The score that it came from, unless its music has changed by more than a transposition."""
-    score = parse_score(origin.document)
+    document = parse_document(origin.document)
+    score = document.root
     melody = score.findall("part")[origin.part]
     try:
         before = _in_key_of(score, origin.as_read, sheet)
@@ -84,25 +85,25 @@ def _own_score(sheet: LeadSheet, origin: Origin, scoring: Scoring) -> Element | 
         add_marks(score, origin.part, sheet)
     if scoring.part:
         add_to_own_score(score, melody, scoring.part, sheet)
-    return score
+    return document
 
 
-def _edited_score(sheet: LeadSheet, scoring: Scoring) -> Element | None:
+def _edited_score(sheet: LeadSheet, scoring: Scoring) -> Document | None:
     """The user's own score if there is one that can be kept. Remarks name what is lost."""
     origin = sheet.origin
     if not origin or origin.format != "musicxml":
         return None
-    score = _own_score(sheet, origin, scoring)
+    own = _own_score(sheet, origin, scoring)
     is_ours = b"<software>chordsmith<" in origin.document
-    if score is None and not is_ours:
+    if own is None and not is_ours:
         remark(
             "the score is written anew as a lead sheet, "
             "without any other parts, voices, markings or layout"
         )
-    is_still_arranged = scoring.part or (score is not None and has_arranged_parts(score))
+    is_still_arranged = scoring.part or (own is not None and has_arranged_parts(own.root))
     if not is_still_arranged and had_arranged_parts(origin.document):
         remark("its old arrangement no longer fits and is left out; --arrange writes a new one")
-    return score
+    return own
 
 
 def _new_score(sheet: LeadSheet, scoring: Scoring) -> Element:
@@ -118,14 +119,12 @@ def write_musicxml(sheet: LeadSheet, scoring: Scoring = LEAD_SHEET) -> bytes:
     if scoring.instrument:
         sheet = replace(sheet, capo=0)
     own = _edited_score(sheet, scoring)
-    score = _new_score(sheet, scoring) if own is None else own
+    document = own or Document(_new_score(sheet, scoring), _DOCTYPE)
     if scoring.diagrams and scoring.fingerings(sheet):  # which names any tones left out
-        add_frames(score, sheet, scoring.diagrams)
-    if own is not None:
-        return etree.tostring(own.getroottree(), encoding="UTF-8", xml_declaration=True) + b"\n"
-    return etree.tostring(
-        score, encoding="UTF-8", xml_declaration=True, doctype=_DOCTYPE, pretty_print=True
-    )
+        add_frames(document.root, sheet, scoring.diagrams)
+    if own is None:
+        indent(document.root)
+    return xml_file(document)
 
 
 def write_mxl(sheet: LeadSheet, scoring: Scoring = LEAD_SHEET) -> bytes:

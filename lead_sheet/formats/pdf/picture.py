@@ -4,12 +4,10 @@ import math
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
-from lxml import etree
-from lxml.etree import _Element as Element
 
-from lead_sheet.formats.engraving.engraver import SVG
 from lead_sheet.formats.pdf.canvas import SHARE_BEFORE_ANCHOR, Canvas
 from lead_sheet.formats.pdf.outlines import numbers, svg_path
 from lead_sheet.formats.pdf.shaping import shaped
@@ -133,7 +131,7 @@ def _sign_part(description: str, transform: str) -> str:
 def _signs(picture: Element) -> dict[str, str]:
     """The operators that draw each glyph of the music font, by the link to it."""
     signs = {}
-    for sign in picture.iterfind(f"{SVG}defs/{SVG}g"):
+    for sign in picture.iterfind("defs/g"):
         parts = [_sign_part(path.get("d", ""), path.get("transform", "")) for path in sign]
         signs[f"#{sign.get('id')}"] = " ".join(parts)
     return signs
@@ -173,7 +171,7 @@ def _gather_phrases(element: Element, look: Look, phrases: list[_Phrase]) -> Non
     if element.text:
         phrases[-1].spans.append((element.text, look))
     for child in element:
-        if child.tag == f"{SVG}tspan":
+        if child.tag == "tspan":
             _gather_phrases(child, _look_of(child, look), phrases)
         if child.tail:
             phrases[-1].spans.append((child.tail, look))
@@ -186,21 +184,24 @@ def _draw_text(canvas: Canvas, text: Element, look: Look) -> None:
         phrase.draw(canvas)
 
 
-def _draw(canvas: Canvas, element: Element, inherited: Look, signs: dict[str, str]) -> None:
-    kind = etree.QName(element).localname
+def _draw(
+    canvas: Canvas, element: Element, inherited: Look, signs: dict[str, str], frame: Element
+) -> None:
+    """`frame` is the nearest <svg> around the element."""
+    kind = element.tag
     look = _look_of(element, inherited)
     if kind in _UNSEEN or look["visibility"] == "hidden":
         return
     transform = element.get("transform")
     if kind == "svg":  # it fills the picture around it, in units of its own
-        parent = next(element.iterancestors(f"{SVG}svg"))
-        transform = f"scale({size_of(parent)[0] / size_of(element)[0]})"
+        transform = f"scale({size_of(frame)[0] / size_of(element)[0]})"
+        frame = element
     if transform:
         canvas.add(f"q {_transformed(transform)}")
 
     if kind in ("g", "svg"):
         for child in element:
-            _draw(canvas, child, look, signs)
+            _draw(canvas, child, look, signs, frame)
     elif kind == "use":
         canvas.add(f"{_grey(look['fill'])} g")
         canvas.stamp(signs[element.get("href", "")])
@@ -218,5 +219,5 @@ def draw_picture(canvas: Canvas, picture: Element, left: float, top: float, scal
     signs = _signs(picture)
     canvas.add(f"q {numbers(scale, 0, 0, scale, left, top)} cm")
     for element in picture:
-        _draw(canvas, element, _look_of(picture, _DEFAULT_LOOK), signs)
+        _draw(canvas, element, _look_of(picture, _DEFAULT_LOOK), signs, picture)
     canvas.add("Q")

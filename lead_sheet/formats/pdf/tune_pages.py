@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-
-from lxml.etree import _Element as Element
+from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.engraving.diagrams import diagram_rows
 from lead_sheet.formats.engraving.engraver import SIDE_MARGIN

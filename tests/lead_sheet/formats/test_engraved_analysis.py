@@ -1,12 +1,12 @@
 from dataclasses import replace
 
 import pytest
-from lxml import etree
 
-from lead_sheet.formats.engraving.engraver import SVG, groups
+from lead_sheet.formats.engraving.engraver import groups
 from lead_sheet.formats.engraving.lines import lines_html
 from lead_sheet.formats.reading import read
 from lead_sheet.formats.writing import render
+from lead_sheet.formats.xml_tree.parsing import parse_xml
 from tests.music import EXAMPLE
 
 CHART = "Key: C\nCmaj7 A7 | Dm7 Db7 | Cmaj7 | Bm7b5 | E7b9 | Am | N.C. | G7"
@@ -18,16 +18,20 @@ def analysed(music):
     return replace(sheet.with_chords(chords), is_analysed=True)
 
 
+def engraved(sheet, **setting):
+    return parse_xml(render(sheet, "svg", **setting)).root
+
+
 def strips(sheet, **setting):
-    return groups(etree.fromstring(render(sheet, "svg", **setting)), "analysis")
+    return groups(engraved(sheet, **setting), "analysis")
 
 
 def places(drawing):
-    return {text.text: int(text.get("x")) for text in drawing.iter(f"{SVG}text") if text.text}
+    return {text.text: int(text.get("x")) for text in drawing.iter("text") if text.text}
 
 
 def test_numerals_scales_and_brackets_stand_under_their_chords():
-    picture = etree.fromstring(render(analysed(CHART), "svg"))
+    picture = engraved(analysed(CHART))
     chords = [int(symbol[0].get("x")) for symbol in groups(picture, "harm")]
     marks = places(groups(picture, "analysis")[0])
     assert marks["V7/ii"] == marks["A mixolydian b6"] == chords[1]
@@ -36,7 +40,7 @@ def test_numerals_scales_and_brackets_stand_under_their_chords():
 
 
 def test_the_curve_rises_with_the_bits():
-    heights = [-int(dot.get("cy")) for dot in strips(analysed(CHART))[0].iter(f"{SVG}circle")]
+    heights = [-int(dot.get("cy")) for dot in strips(analysed(CHART))[0].iter("circle")]
     assert len(heights) > 3 and heights == sorted(set(heights))
 
 
@@ -45,14 +49,14 @@ def test_the_marks_are_those_of_the_chords_as_fingered():
 
 
 def test_a_line_ends_above_the_next_one():
-    picture = etree.fromstring(render(analysed(CHART), "svg"))
+    picture = engraved(analysed(CHART))
     first, second = groups(picture, "system")[:2]
 
     def shift(group):
         return int(group.get("transform").split()[-1].rstrip(")"))
 
     strip = groups(first, "analysis")[0]
-    lowest = shift(strip) + max(int(text.get("y")) for text in strip.iter(f"{SVG}text"))
+    lowest = shift(strip) + max(int(text.get("y")) for text in strip.iter("text"))
     assert lowest < shift(second) + int(groups(second, "harm")[0][0].get("y"))
 
 

@@ -12,6 +12,7 @@ from chordsmith import harmonize, read, render, write
 from lead_sheet.formats.engraving.line_breaks import PAPER, measure_bars
 from lead_sheet.formats.engraving.lines import line_pictures
 from lead_sheet.formats.engraving.score import score_to_engrave
+from lead_sheet.formats.xml_tree.writing import xml_text
 from tests.music import EXAMPLE, MARKUP
 
 FLAT, SHARP = "E260", "E262"  # their codes in SMuFL
@@ -104,12 +105,12 @@ def test_the_last_bar_is_not_left_alone_on_a_line():
 def test_a_line_holds_the_staves_of_all_parts():
     sheet = read("C | F | G | C | " * 2)
     score = score_to_engrave(sheet)
-    for first in (score.find("part-list/score-part"), score.find("part")):
-        second = deepcopy(first)
+    for parent in (score.find("part-list"), score):
+        second = deepcopy(parent[-1])
         second.set("id", "P2")
-        first.addnext(second)
+        parent.append(second)
     lines = line_pictures(score, sheet, measure_bars(score), PAPER)
-    assert [len(groups(etree.tostring(line), "staff")) for line in lines] == [8, 8]
+    assert [len(groups(xml_text(line), "staff")) for line in lines] == [8, 8]
 
 
 def test_a_line_has_four_bars_unless_their_words_need_more_room():

@@ -59,6 +59,21 @@ def test_only_the_chords_of_a_users_score_change(tmp_path):
     assert symbols(read_musicxml(written)) == [(0, "C"), (2, "A7b9")]
 
 
+def test_what_stands_around_a_users_score_is_kept():
+    around = b'<!DOCTYPE score-partwise SYSTEM "partwise.dtd">\n<?editor page="2"?>\n'
+    data = around + score(attributes() + note()) + b"\n<!-- the end -->\n"
+    written = write_musicxml(changed(read_musicxml(data), (0, "C")))
+    assert re.sub(rb"<harmony>.*</harmony>", b"", written).endswith(b"?>\n" + data)
+
+
+def test_a_timewise_score_is_written_back_under_the_partwise_doctype():
+    doctype = '<!DOCTYPE score-timewise PUBLIC "MusicXML 4.0 Timewise" "timewise.dtd">'
+    body = f'<measure number="1"><part id="P">{attributes()}{note()}</part></measure>'
+    data = f"{doctype}<score-timewise><part-list/>{body}</score-timewise>".encode()
+    written = write_musicxml(changed(read_musicxml(data), (0, "C")))
+    assert b"<!DOCTYPE score-partwise" in written and b"imewise" not in written
+
+
 def test_chords_go_back_in_a_transposing_parts_own_key():
     b_flat = "<transpose><diatonic>-1</diatonic><chromatic>-2</chromatic></transpose>"
     written = write_musicxml(

@@ -13,6 +13,7 @@ from lead_sheet.formats.pdf.canvas import Canvas, Stock
 from lead_sheet.formats.pdf.document import Document, Page
 from lead_sheet.formats.pdf.paper import Paper
 from lead_sheet.formats.pdf.picture import draw_picture, size_of
+from lead_sheet.formats.xml_tree.parsing import parse_xml
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler's pdftoppm")
 
@@ -30,7 +31,7 @@ SHAPES = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200" stroke
 
 
 def on_paper(svg):
-    picture = etree.fromstring(svg)
+    picture = parse_xml(svg.encode()).root
     paper = Paper(*size_of(picture))
     canvas = Canvas(paper, Stock())
     draw_picture(canvas, picture, 0, 0, 1)
