@@ -2,7 +2,9 @@
 
 import re
 import threading
+from functools import cache
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
@@ -34,7 +36,7 @@ _OPTIONS = {
 _DOUBLE_ACCIDENTALS = {"𝄫": "\uea63", "𝄪": "\uea67"}  # and their codes in the music font
 _DOUBLE_ACCIDENTAL = re.compile("([𝄫𝄪])")
 _ACCIDENTAL_FONT = {"font-family": "Leipzig", "font-size": "720px"}  # as for the single ones
-_LOCK = threading.Lock()  # verovio numbers its elements with one counter for all threads
+_LOCK = threading.Lock()  # for the one toolkit, which holds one score at a time
 
 
 def _resources() -> Path:
@@ -65,23 +67,38 @@ def _draw_double_accidentals(symbol: Element) -> None:
         parent[:] = [span for child in parent for span in _split_at_double_accidentals(child)]
 
 
-def engrave(score: Element, width: int, **options: object) -> list[Element]:
-    """The pages of a MusicXML score. `options` are verovio's own."""
+@cache
+def _toolkit() -> Any:
+    """One serves all calls, so that the music fonts are loaded once."""
     import verovio
 
+    verovio.enableLog(verovio.LOG_OFF)
+    toolkit = verovio.toolkit(False)  # its default resource path holds only in the main thread
+    toolkit.setResourcePath(str(_resources()))
+    return toolkit
+
+
+def _svg_pages(musicxml: str, options: dict[str, object]) -> list[str]:
     with _LOCK:
-        verovio.enableLog(verovio.LOG_OFF)
-        toolkit = verovio.toolkit(False)  # its default resource path holds only in the main thread
-        toolkit.setResourcePath(str(_resources()))
-        toolkit.setOptions({**_OPTIONS, "pageWidth": width, "xmlIdSeed": 1, **options})
+        toolkit = _toolkit()
+        toolkit.resetOptions()
+        toolkit.setOptions(options)
         toolkit.setInputFrom("musicxml")
-        if not toolkit.loadData(xml_text(score)):
+        if not toolkit.loadData(musicxml):
             raise InputError("it cannot be engraved")
-        pages = [toolkit.renderToSVG(page + 1) for page in range(toolkit.getPageCount())]
-    drawings = [parse_xml(page.replace(FILLER, "").encode()).root for page in pages]
-    for drawing in drawings:
-        for symbol in groups(drawing, "harm"):
-            _draw_double_accidentals(symbol)
+        return [toolkit.renderToSVG(page + 1) for page in range(toolkit.getPageCount())]
+
+
+def engrave(score: Element, width: int, **options: object) -> list[Element]:
+    """The pages of a MusicXML score. `options` are verovio's own."""
+    pages = _svg_pages(xml_text(score), {**_OPTIONS, "pageWidth": width, "xmlIdSeed": 1, **options})
+    drawings = []
+    for page in pages:
+        drawing = parse_xml(page.replace(FILLER, "").encode()).root
+        if any(sign in page for sign in _DOUBLE_ACCIDENTALS):
+            for symbol in groups(drawing, "harm"):
+                _draw_double_accidentals(symbol)
+        drawings.append(drawing)
     return drawings
 
 
@@ -97,18 +114,23 @@ def top_staff_line(bar: Element) -> tuple[int, int, int]:
     return left, right, down
 
 
+@cache
 def font_css(family: str) -> str:
     """The CSS in which verovio ships a family of fonts: "Liberation" or "Leipzig"."""
     return (_resources() / f"{family}.css").read_text("utf-8")
 
 
-def font_rules(pages: list[Element]) -> str:
-    """CSS that embeds the fonts which these pages need."""
+def _has_music_font(page: Element) -> bool:
+    return any(span.get("font-family") == "Leipzig" for span in page.iter("tspan"))
+
+
+def font_rules(pages: list[Element] | None = None) -> str:
+    """CSS that embeds the fonts which these pages need, or else those that any score may need."""
     # Words are spaced for Times, and would overprint in the wider fonts that some systems have in
     # its place. Liberation has the widths of Times, and its regular face is the file's first rule.
     faces = font_css("Liberation")
     rules = faces[: faces.index("}") + 1]
     rules += ".definition-scale { font-family: Liberation, Times, serif; }"
-    if any(each.get("font-family") == "Leipzig" for page in pages for each in page.iter()):
+    if pages is None or any(_has_music_font(page) for page in pages):
         rules += font_css("Leipzig")  # accidentals in chord symbols
     return rules

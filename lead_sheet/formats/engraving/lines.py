@@ -78,17 +78,29 @@ def _drop_repeated_parts(lines: list[Element]) -> None:
         remove_all(line, "style", "desc")
 
 
+def _score_html(lines: list[Element], sheet: LeadSheet, name: str) -> str:
+    styled_id = lines[0].get("id")  # verovio's style sheet holds within the element of this id
+    _make_buttons(lines, sheet)
+    _drop_repeated_parts(lines)
+    pictures = "".join(xml_text(line) for line in lines)
+    return f'<div class="score {name}" id="{styled_id}">{pictures}</div>'
+
+
+def layout_html(sounding: LeadSheet, scoring: Scoring, name: str) -> str:
+    """The score at one width, "wide" or "narrow", for a page that has the `font_rules`."""
+    score = score_to_engrave(sounding, scoring)
+    sheet = scoring.for_instrument(sounding)
+    lines = line_pictures(score, sheet, measure_bars(score), _LAYOUTS[name])
+    return _score_html(lines, sheet, name)
+
+
 def lines_html(sounding: LeadSheet, scoring: Scoring = LEAD_SHEET) -> str:
-    """The score at two widths, of which `sheet.css` shows one."""
+    """The score with its fonts, at two widths, of which `sheet.css` shows one."""
     score = score_to_engrave(sounding, scoring)
     sheet = scoring.for_instrument(sounding)
     rooms = measure_bars(score)
     html = ""
     for name, layout in _LAYOUTS.items():
         lines = line_pictures(score, sheet, rooms, layout)
-        styled_id = lines[0].get("id")  # verovio's style sheet holds within the element of this id
-        _make_buttons(lines, sheet)
-        _drop_repeated_parts(lines)
-        pictures = "".join(xml_text(line) for line in lines)
-        html += f'<div class="score {name}" id="{styled_id}">{pictures}</div>'
+        html += _score_html(lines, sheet, name)
     return f"<style>{font_rules(lines)}</style>{html}"

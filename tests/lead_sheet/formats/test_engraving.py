@@ -9,9 +9,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from chordsmith import harmonize, read, render, write
+from lead_sheet.formats.engraving.engraver import font_rules
 from lead_sheet.formats.engraving.line_breaks import PAPER, measure_bars
-from lead_sheet.formats.engraving.lines import line_pictures
+from lead_sheet.formats.engraving.lines import layout_html, line_pictures, lines_html
 from lead_sheet.formats.engraving.score import score_to_engrave
+from lead_sheet.formats.scoring import LEAD_SHEET
 from lead_sheet.formats.xml_tree.writing import xml_text
 from tests.music import EXAMPLE, MARKUP
 
@@ -100,6 +102,19 @@ def test_a_coda_starts_a_line():
 def test_the_last_bar_is_not_left_alone_on_a_line():
     tune = "X:1\nL:1/4\nM:4/4\nK:C\n" + "CDEF |" * 4
     assert bars_by_line(tune + "\nw: " + "dreams " * 16) == [2, 2]
+
+
+def test_each_width_alone_is_as_it_is_in_the_page_that_has_both():
+    sheet = read("Bb | Eb | F7 | Bb | " * 2)
+    wide, narrow = (layout_html(sheet, LEAD_SHEET, name) for name in ("wide", "narrow"))
+    assert lines_html(sheet) == f"<style>{font_rules()}</style>{wide}{narrow}"
+
+
+def test_a_picture_does_not_depend_on_what_was_engraved_before():
+    sheet = read("C | F | G | C | " * 2)
+    first = render(sheet, "svg")
+    lines_html(read(EXAMPLE))
+    assert render(sheet, "svg") == first
 
 
 def test_a_line_holds_the_staves_of_all_parts():
