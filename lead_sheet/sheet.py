@@ -27,6 +27,8 @@ class LeadSheet(Music):
     """A tune. Time runs from the start of the first written bar, in written order."""
 
     origin: Origin | None = field(default=None, compare=False, repr=False)
+    # The parts, tracks or voices of its file, of which one was read as the melody.
+    part_names: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     @property
     def is_score(self) -> bool:

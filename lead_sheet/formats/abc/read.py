@@ -94,6 +94,7 @@ def read_tune(
         composer=unescaped(layout.value("C")),
         capo=_capo(layout),
         remarks=tuple(remarks),
+        part_names=tuple(names),
     )
     sheet = _with_tempo(sheet, voices)
     sheet = with_order(sheet, read_order(layout.value("P")))

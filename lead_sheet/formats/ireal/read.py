@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.ireal.link import LINK
@@ -40,10 +40,12 @@ class _Song(NamedTuple):
     key: str = ""
     chart: str | None = None  # None if the link is cut off or damaged here
     tempo: str | None = None  # None in the kind of link that has no such field
+    fields: str = ""  # all of them, as its link has them
 
 
 def _song(fields: dict[str, str], chart: str, tempo: str | None = None) -> _Song:
-    return _Song(fields["title"], fields["composer"], fields["style"], fields["key"], chart, tempo)
+    heading = fields["title"], fields["composer"], fields["style"], fields["key"]
+    return _Song(*heading, chart, tempo, "=".join(fields.values()))
 
 
 def _book_songs(fields: list[str]) -> Iterator[_Song]:
@@ -86,6 +88,11 @@ def turned_name(composer: str) -> str:
     return " ".join(words[::-1] if len(words) == 2 else words)
 
 
+def _title(song: _Song) -> str:
+    """iReal Pro stores "Man I Love, The"."""
+    return re.sub(r"^(.*), (The|An?)$", r"\2 \1", song.title.strip())
+
+
 def _read_song(song: _Song) -> LeadSheet:
     if song.chart is None:
         raise InputError("the iReal Pro link is cut off or damaged here")
@@ -97,7 +104,7 @@ def _read_song(song: _Song) -> LeadSheet:
         sheet = replace(sheet, tempo=tempo_of(int(song.tempo), Metre()))
     return replace(
         sheet,
-        title=re.sub(r"^(.*), (The|An?)$", r"\2 \1", song.title.strip()),
+        title=_title(song),
         composer=turned_name(song.composer),
         style=song.style,
         key=Key.parse(song.key) if song.key else None,
@@ -106,6 +113,8 @@ def _read_song(song: _Song) -> LeadSheet:
 
 def _songs(text: str) -> Iterator[_Song]:
     """The songs of every link. One that a page holds in both kinds of link is given once."""
+    if "<" not in text and " " not in text.strip():
+        text = LINK.sub(r"\n\g<0>", "".join(text.split()))  # mail programs wrap long links
     first_scheme: dict[_Song, str] = {}
     for match in _LINKS.finditer(text):
         link = match["bare"] or html.unescape(match["in_page"])
@@ -113,14 +122,19 @@ def _songs(text: str) -> Iterator[_Song]:
         fields = unquote(body).split("=")
         songs = _book_songs(fields) if scheme == "irealbook" else _scrambled_songs(fields)
         for song in songs:
-            if first_scheme.setdefault(song._replace(tempo=None), scheme) == scheme:
+            if first_scheme.setdefault(song._replace(tempo=None, fields=""), scheme) == scheme:
                 yield song
+
+
+def song_links(text: str) -> Iterator[tuple[str, str]]:
+    """Each song's title, and a link that holds only that song. No chart is read."""
+    for song in _songs(text):
+        scheme = "irealbook" if song.tempo is None else "irealb"
+        yield _title(song), f"{scheme}://{quote(song.fields or song.title, errors='replace')}"
 
 
 def read_ireal(text: str) -> Iterator[LeadSheet | InputError]:
     """Every tune of every link in `text`, which may be the app's HTML export."""
-    if "<" not in text and " " not in text.strip():
-        text = LINK.sub(r"\n\g<0>", "".join(text.split()))  # mail programs wrap long links
     for song in _songs(text):
         try:
             with located(repr(song.title[:_LONGEST_TITLE])):

@@ -137,8 +137,8 @@ def read_midi(data: bytes, part: str | int | None = None) -> LeadSheet:
     notes, changed = _written_notes(played, pulse)
 
     remarks = [*performance.remarks]
+    names = tuple(name for name, _ in performance.parts)
     if part is None:
-        names = [name for name, _ in performance.parts]
         remarks += part_remarks(names, [PartRank(has_notes=True) for _ in names], index)
     remarks += [*pulse.remarks, *changed]
     syllables = sung_syllables(performance.syllables)
@@ -150,6 +150,6 @@ def read_midi(data: bytes, part: str | int | None = None) -> LeadSheet:
         remarks.append("left out the lyrics, which do not fall on the melody's notes")
 
     bars = bars_of(pulse.metres, notes[-1].end)
-    sheet = LeadSheet(bars=bars, notes=notes, remarks=tuple(remarks))
+    sheet = LeadSheet(bars=bars, notes=notes, remarks=tuple(remarks), part_names=names)
     sheet = first_tempo(sheet, _tempos(performance, played, pulse))
     return _with_keys(sheet, performance, pulse)

@@ -61,11 +61,15 @@ def _with_signatures(bars: Sequence[Bar], keys: Sequence[Key | None]) -> tuple[B
     return tuple(signed)
 
 
+def _part_names(score: Element, parts: Sequence[Element]) -> list[str]:
+    listed = {entry.get("id"): _text(entry, "part-name") for entry in score.iter("score-part")}
+    return [listed.get(part.get("id")) or part.get("id", "") for part in parts]
+
+
 def _melody_part(score: Element, parts: Sequence[Element], wanted: str | int | None) -> int:
     if wanted is None:  # the parts that this package has arranged stand last
         parts = [part for part in parts if not is_accompaniment(part)] or parts[:1]
-    listed = {entry.get("id"): _text(entry, "part-name") for entry in score.iter("score-part")}
-    names = [listed.get(part.get("id")) or part.get("id", "") for part in parts]
+    names = _part_names(score, parts)
     ranks = []
     for part in parts:
         has_notes = any(is_pitched(note) for note in part.iter("note"))
@@ -126,6 +130,7 @@ def _read_score(score: Element, part: str | int | None) -> tuple[LeadSheet, int]
         capo=_capo(first_measure),
         composer=_text(score, "identification/creator[@type='composer']"),
         style=style,
+        part_names=tuple(_part_names(score, elements)),
     )
     sheet = with_order(sheet, _order(first_measure))
     return first_tempo(sheet, read_tempos(parts, bars)), melody
