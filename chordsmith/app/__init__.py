@@ -1,1 +1,1 @@
-"""The page that `chordsmith app` serves."""
+"""The app: the page in `page/`, the function `answering.answer` behind it, and a local server."""

@@ -1,8 +1,9 @@
 """The formats that play a tune: MIDI, WAV and the page with its player."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from lead_sheet.formats.engraving.page import sheet_html, whole_page
+from lead_sheet.formats.engraving.page import Cue, sheet_html, whole_page
 from lead_sheet.formats.midi.write import write_midi
 from lead_sheet.formats.setting import Setting
 from lead_sheet.limits import MAX_AUDIO_MINUTES, MAX_PAGE_MINUTES, check_limit
@@ -16,6 +17,13 @@ from lead_sheet.system.storage import joined
 # Samples a second. A page carries its sound within it, and is half the size at half the rate.
 _FILE_RATE = 44_100
 _PAGE_RATE = 22_050
+
+
+class Sound(NamedTuple):
+    """What a page plays: a WAV file, and a cue for each bar in it."""
+
+    wav: bytes
+    cues: list[Cue]
 
 
 def _take(sheet: LeadSheet, setting: Setting, part: Part | None) -> Take:
@@ -45,15 +53,24 @@ def played_wav(sheet: LeadSheet, setting: Setting) -> Iterator[bytes]:
     return _wav(_take(sheet, setting, setting.part_for(sheet)), _FILE_RATE)
 
 
-def player_html(sheet: LeadSheet, setting: Setting) -> str:
-    """The score and its player, as a part of a page."""
+def _cues(take: Take, order: list[int]) -> list[Cue]:
+    assert take.played.quarters_a_minute
+    quarter = 60 / take.played.quarters_a_minute  # seconds
+    times = (round(float(take.count_in + bar.start) * quarter, 2) for bar in take.played.bars)
+    return list(zip(times, order, strict=True))
+
+
+def page_sound(sheet: LeadSheet, setting: Setting, part: Part | None) -> Sound:
+    """`part` is the arrangement that the setting asks for, if any."""
     _check_minutes(sheet, setting, MAX_PAGE_MINUTES)
-    scoring = setting.scoring(sheet)
-    take = _take(sheet, setting, scoring.part)
-    wav = joined(_wav(take, _PAGE_RATE))
-    return sheet_html(sheet, take, chorus_order(sheet, setting.choruses), wav, scoring)
+    take = _take(sheet, setting, part)
+    cues = _cues(take, chorus_order(sheet, setting.choruses))
+    return Sound(joined(_wav(take, _PAGE_RATE)), cues)
 
 
 def player_page(sheet: LeadSheet, setting: Setting) -> str:
     """The score and its player, as a page that needs no other file."""
-    return whole_page(sheet, player_html(sheet, setting))
+    _check_minutes(sheet, setting, MAX_PAGE_MINUTES)  # before an arrangement is worked out
+    scoring = setting.scoring(sheet)
+    wav, cues = page_sound(sheet, setting, scoring.part)
+    return whole_page(sheet, sheet_html(sheet, wav, cues, scoring))

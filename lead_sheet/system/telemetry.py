@@ -8,7 +8,6 @@ SWITCHES = {
     "ORT_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_UPDATE_DOWNLOAD_COUNTS": "0",  # of `datasets` and `evaluate`
-    "GRADIO_ANALYTICS_ENABLED": "False",
 }
 
 

@@ -106,7 +106,6 @@ def test_help_and_convert_import_no_model_library(arguments):
         "onnxruntime",
         "torch",
         "transformers",
-        "gradio",
     }
 
 

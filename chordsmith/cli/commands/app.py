@@ -16,7 +16,7 @@ def add_options(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> bool:
-    from chordsmith.app.page import serve  # Gradio is slow to import
+    from chordsmith.app.server import serve  # `chordsmith --help` does not wait for it
 
     serve(args.host, args.port, args.open)
     return False

@@ -12,9 +12,10 @@ from lead_sheet.formats.engraving.lines import lines_html
 from lead_sheet.formats.engraving.score import playing_notes
 from lead_sheet.formats.ireal.write import ireal_link
 from lead_sheet.formats.scoring import Scoring
-from lead_sheet.playing.band import Take
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.titles import plain
+
+Cue = tuple[float, int]  # when a played bar starts, in seconds, and which written bar it is
 
 _HINT = "Click a bar to play from there, or use Tab, ← → and Enter."
 
@@ -27,19 +28,11 @@ def data_uri(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{b64encode(data).decode()}"
 
 
-def _cues(order: list[int], take: Take) -> str:
-    """When each played bar starts, in seconds, and which written bar it is."""
-    assert take.played.quarters_a_minute
-    quarter = 60 / take.played.quarters_a_minute  # seconds
-    times = (round(float(take.count_in + bar.start) * quarter, 2) for bar in take.played.bars)
-    return json.dumps([*zip(times, order, strict=True)])
-
-
-def sheet_html(sheet: LeadSheet, take: Take, order: list[int], wav: bytes, scoring: Scoring) -> str:
+def sheet_html(sheet: LeadSheet, wav: bytes, cues: list[Cue], scoring: Scoring) -> str:
     """The heading, the player, any diagrams and the score. Needs `sheet.css` and `player.js`."""
     notes = playing_notes(sheet, scoring)
     return (
-        f'<div class="lead-sheet" data-cues="{_cues(order, take)}">'
+        f'<div class="lead-sheet" data-cues="{json.dumps(cues)}">'
         f'<audio controls aria-label="Play" src="{data_uri("audio/wav", wav)}"></audio>'
         f"<h2>{escape(plain(sheet.title))}</h2>"
         f"<p><span>{notes}</span><i>{escape(plain(sheet.composer))}</i></p>"

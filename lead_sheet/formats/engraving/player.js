@@ -1,6 +1,6 @@
 // @ts-check
 // Colours and follows the bar that is playing, and plays from a bar that is clicked or chosen by key.
-// It listens on the document, since the app replaces its sheets while the page is open.
+// The app uses it too. It listens on the document, since the app replaces its score while it is open.
 (() => {
   /** @typedef {[seconds: number, writtenBar: number]} Cue */
 
@@ -31,13 +31,14 @@
   }
 
   /**
-   * Whether a line is clear of the player above it, and the next can be read too.
+   * Whether a line is in view and clear of the player above it, and the next can be read too.
    * @param {Element} line @param {HTMLAudioElement} audio @returns {boolean}
    */
   function isReadable(line, audio) {
-    const top = Math.max(0, audio.getBoundingClientRect().bottom);
+    const belowPlayer = { top: Math.max(0, audio.getBoundingClientRect().bottom), bottom: innerHeight };
+    const { top, bottom } = line.closest("[data-scrolls]")?.getBoundingClientRect() ?? belowPlayer;
     const next = line.nextElementSibling ?? line;
-    return line.getBoundingClientRect().top >= top && next.getBoundingClientRect().bottom <= innerHeight;
+    return line.getBoundingClientRect().top >= top && next.getBoundingClientRect().bottom <= bottom;
   }
 
   /** @param {Element} score @param {Element} bar @param {HTMLAudioElement} audio @returns {void} */
@@ -51,7 +52,7 @@
   /** @param {Event} event @returns {void} */
   function showPlayingBar({ target: audio }) {
     if (!(audio instanceof HTMLAudioElement)) return;
-    const sheet = audio.closest(".lead-sheet");
+    const sheet = audio.closest("[data-cues]");
     if (!(sheet instanceof HTMLElement)) return;
     const now = audio.currentTime + LOOK_AHEAD_SECONDS;
     const cue = audio.ended ? undefined : cuesOf(sheet).findLast(([seconds]) => seconds <= now);
@@ -71,7 +72,7 @@
   /** The bar in which an event happened. @param {Event} event @returns {Place | undefined} */
   function placeOf({ target }) {
     if (!(target instanceof Element)) return;
-    const sheet = target.closest(".lead-sheet");
+    const sheet = target.closest("[data-cues]");
     const score = target.closest(".score");
     const bar = target.closest(".measure");
     const audio = sheet?.querySelector("audio");
@@ -80,19 +81,18 @@
     return { sheet, audio, bars, index: bars.indexOf(bar) };
   }
 
-  /** @param {Place} place @returns {void} */
+  /** The app cancels the event, and plays once it has the sound. @param {Place} place @returns {void} */
   function playFrom({ sheet, audio, index }) {
+    handsOffUntil = 0;
+    if (!document.dispatchEvent(new CustomEvent("playfrom", { detail: index, cancelable: true }))) return;
     const cue = cuesOf(sheet).find(([, writtenBar]) => writtenBar === index);
     if (!cue) return; // the form never leads to this bar
-    handsOffUntil = 0;
     audio.currentTime = cue[0];
     audio.play();
   }
 
   /** @param {MouseEvent} event @returns {void} */
   function onClick(event) {
-    // In the app, a click on a chord symbol chooses that chord instead.
-    if (event.target instanceof Element && event.target.closest(".choosable .harm")) return;
     const place = placeOf(event);
     if (place) playFrom(place);
   }
@@ -145,6 +145,7 @@
 
   // An audio element's events do not bubble.
   document.addEventListener("timeupdate", showPlayingBar, { capture: true });
+  document.addEventListener("emptied", showPlayingBar, { capture: true });
   document.addEventListener("seeking", showPlayingBar, { capture: true });
   document.addEventListener("click", onClick);
   document.addEventListener("keydown", onKey);
