@@ -13,7 +13,7 @@ from lead_sheet.limits import MAX_NOTES, check_limit
 from lead_sheet.music import AnyMusic, Bar, Change, Music, Note
 from lead_sheet.part_order import bars_by_turn
 from lead_sheet.repeats import check_played_bars, order_by_signs
-from lead_sheet.times import ZERO
+from lead_sheet.times import ZERO, plus
 
 
 class _Piece(NamedTuple):
@@ -47,7 +47,12 @@ def neighbours(bars: Sequence[Bar]) -> Iterator[tuple[Bar | None, Bar, Bar | Non
 def _pieces_by_bar(sheet: Music) -> list[list[_Piece]]:
     pieces: list[list[_Piece]] = [[] for _ in sheet.bars]
     for note in sheet.notes:
-        for index in range(sheet.bar_at(note.start), len(sheet.bars)):
+        first = sheet.bar_at(note.start)
+        bar = sheet.bars[first]
+        if not note.ties and bar.start <= note.start < note.end <= bar.end:  # it needs no cut
+            pieces[first].append(_Piece(note, is_tied_over=False))
+            continue
+        for index in range(first, len(sheet.bars)):
             bar = sheet.bars[index]
             if bar.start >= note.end:
                 break
@@ -65,14 +70,16 @@ def _add_piece(notes: list[Note], piece: _Piece, shift: Fraction, verse: int) ->
     It is sung to the `verse` of that index, or to the first if it has fewer.
     """
     note = piece.note
-    start = note.start + shift
+    start = plus(note.start, shift)
     ties = tuple(tie + shift for tie in note.ties)
     if piece.is_tied_over and notes and (notes[-1].end, notes[-1].pitch) == (start, note.pitch):
         last = notes[-1]
         notes[-1] = replace(last, length=last.length + note.length, ties=(*last.ties, start, *ties))
         return
     lyrics = (note.lyrics[verse],) if verse < len(note.lyrics) else note.lyrics[:1]
-    notes.append(replace(note, start=start, ties=ties, lyrics=lyrics))
+    if shift or lyrics != note.lyrics:
+        note = replace(note, start=start, ties=ties, lyrics=lyrics)
+    notes.append(note)
 
 
 def _opens_on_held_chord(sheet: Music, bar: Bar, changes: list[Change]) -> bool:

@@ -45,7 +45,7 @@ def _mixed(sounds: Sequence[_Sound], length: int, rate: int) -> Iterator[Samples
     ahead = np.zeros(0, np.float32)  # what rings on from earlier blocks
     for start in range(0, length, _BLOCK):
         size = min(_BLOCK, length - start)
-        mix = _at_least(ahead, size)
+        mix = _at_least(ahead, size + _LONGEST_KEPT_TONE * rate)  # most tones end within it
         while waiting and waiting[0].first < start + size:
             sound = waiting.popleft()
             samples = sound.samples(rate)
@@ -59,7 +59,9 @@ def _mixed(sounds: Sequence[_Sound], length: int, rate: int) -> Iterator[Samples
 def _at_least(samples: Samples, size: int) -> Samples:
     if len(samples) >= size:
         return samples
-    return np.pad(samples, (0, size - len(samples)))
+    longer = np.zeros(size, np.float32)
+    longer[: len(samples)] = samples
+    return longer
 
 
 def _header(length: int, rate: int) -> bytes:

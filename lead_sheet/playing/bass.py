@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -73,11 +74,17 @@ def _scale(chord: Chord, key: Key) -> frozenset[int]:
     return frozenset(scale)
 
 
-def _walk_cost(line: tuple[int, ...], chord: Chord, scale: frozenset[int]) -> float:
+def _moves_cost(line: tuple[int, ...]) -> float:
     """`line` ends on the first note of the next span."""
-    moves = [abs(later - earlier) for earlier, later in pairwise(line)]
-    cost = sum(_MOVE_COSTS.get(move, _ODD_MOVE_COST) for move in moves)
-    cost += _APPROACH_COSTS.get(moves[-1], _NO_APPROACH_COST)
+    cost: float = _APPROACH_COSTS.get(abs(line[-1] - line[-2]), _NO_APPROACH_COST)
+    for earlier, later in pairwise(line):
+        cost += _MOVE_COSTS.get(abs(later - earlier), _ODD_MOVE_COST)
+    return cost
+
+
+def _walk_cost(line: tuple[int, ...], chord: Chord, scale: frozenset[int]) -> float:
+    """The cost of the line's moves, and of its notes against the chord."""
+    cost = _moves_cost(line)
     for first, third in zip(line, line[2:], strict=False):
         if first == third:
             cost += _TURNING_BACK_COST
@@ -104,8 +111,13 @@ def _walks(
     approaches = [pitch for pitch in room if abs(pitch - goal) == 1]
     approaches += [pitch for pitch in steps if abs(pitch - goal) in (2, 5, 7)]
     lines = product([first], *[steps] * (count - 2), approaches or steps)
-    costs = {line: _walk_cost((*line, goal), chord, scale) for line in lines}
-    enough = min(costs.values()) + _NEARLY_AS_GOOD
+    costs = {}
+    enough = inf  # the most that a line may cost, given the best so far
+    for line in lines:
+        walk = (*line, goal)
+        if _moves_cost(walk) <= enough:  # most lines leap too much to be worth a closer look
+            costs[line] = _walk_cost(walk, chord, scale)
+            enough = min(enough, costs[line] + _NEARLY_AS_GOOD)
     return [line for line, cost in costs.items() if cost <= enough]
 
 

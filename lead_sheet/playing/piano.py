@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from statistics import fmean
 
 from lead_sheet.beats import spread_stacked
@@ -33,12 +34,13 @@ def _with_held_chords_stated(sheet: LeadSheet) -> LeadSheet:
     return sheet.with_chords([*sheet.chords, *stated])
 
 
-def _spelling(pitch: int, span: Span) -> Spelling:
+@lru_cache(maxsize=4096)
+def _spelling(pitch: int, chord: Chord, played_as: Chord) -> Spelling:
     """The name that the chord gives the note, or an easier one for a double flat or the like."""
-    root = span.chord.root
-    degrees = [*sorted(span.played_as.quality.degrees), *sorted(span.chord.quality.degrees)]
+    root = chord.root
+    degrees = [*sorted(played_as.quality.degrees), *sorted(chord.quality.degrees)]
     tones = [root.shifted(degree.fifths) for degree in (*degrees, Degree(1), Degree(6))]
-    name = next(name for name in (span.chord.bass, *tones) if name.pitch_class == pitch % 12)
+    name = next(name for name in (chord.bass, *tones) if name.pitch_class == pitch % 12)
     return name.simplified() if abs(name.alter) > 1 else name
 
 
@@ -53,10 +55,11 @@ def _ties(note: Note, span: Span, sheet: LeadSheet) -> tuple[Fraction, ...]:
 
 
 def _voice(notes: Iterable[tuple[Note, Span]], sheet: LeadSheet) -> Voice:
-    return tuple(
-        replace(note, spelling=_spelling(note.pitch, span), ties=_ties(note, span, sheet))
-        for note, span in notes
-    )
+    voice = []
+    for note, span in notes:
+        spelling = _spelling(note.pitch, span.chord, span.played_as)
+        voice.append(replace(note, spelling=spelling, ties=_ties(note, span, sheet)))
+    return tuple(voice)
 
 
 def piano_part(sheet: LeadSheet, accompaniment: str = "auto") -> Part:

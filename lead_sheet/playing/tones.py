@@ -20,6 +20,7 @@ _INSTANT = -12_000  # timecents, of which 1200 double a time; this is about a mi
 _FULL_FALL = 100  # decibels: decay and release times are those of a fall by this much
 _CENTIBELS = 10  # in a decibel
 _ATTENUATION_STEPS = 25  # in a decibel
+_NEPERS = np.log(10) / 20  # in a decibel; powers of e are quicker to work out than those of ten
 
 
 def _seconds(patch: Patch, generator: Generator) -> float:
@@ -37,8 +38,8 @@ def _wave(patch: Patch, pitch: int, time: Floats) -> Floats:
     places = sample.start + time * sample.rate * 2 ** (semitones / 12)
     if patch.instrument.get(Generator.SAMPLE_MODES, 0) % 2:
         loop_length = sample.loop_end - sample.loop_start
-        looped = sample.loop_start + (places - sample.loop_start) % loop_length
-        places = np.where(places < sample.loop_end, places, looped)
+        looped = places[places.searchsorted(sample.loop_end) :]  # a view of the later places
+        looped -= loop_length * ((looped - sample.loop_start) / loop_length).astype(int)
     recorded = recordings()[sample.start : sample.end + 1]
     return np.interp(places, np.arange(sample.start, sample.end + 1), recorded, right=0)
 
@@ -68,4 +69,5 @@ def tone(program: int, pitch: int, seconds: float, rate: int) -> NDArray[np.floa
     fall = decayed + (released + attenuation)
 
     rise = np.minimum(time / attack, 1)
-    return np.asarray(_wave(patch, pitch, time) * rise * 10 ** (-fall / 20), np.float32)
+    gain = np.exp(-_NEPERS * fall)
+    return np.asarray(_wave(patch, pitch, time) * rise * gain, np.float32)

@@ -123,6 +123,7 @@ def name_pitches(pitches: Collection[int]) -> Chord:
     return min(chords, key=distance)
 
 
+@lru_cache(maxsize=256)  # an old tune book has the same odd symbols in every tune
 def _nearest_symbols(text: str) -> list[str]:
     """Known symbols to suggest for one that is not."""
     match = re.match(_NAME, text)

@@ -39,6 +39,15 @@ def cell_beats(cells: list[Cell], count: int) -> list[Fraction]:
     return [Fraction(length) for length in beats]
 
 
+def cell_lengths(cells: list[Cell], metre: Metre) -> list[Fraction]:
+    """The quarter notes that each cell of a bar lasts."""
+    if len(cells) == 1:  # as in most bars
+        return [metre.length]
+    count = beat_count(metre, len(cells))
+    beat = metre.length / count
+    return [beats * beat for beats in cell_beats(cells, count)]
+
+
 def _on_beats(symbols: dict[Fraction, str], count: int) -> dict[int, str]:
     """Each chord on the nearest free beat of `count`, which are enough for them all."""
     beats: dict[int, str] = {}

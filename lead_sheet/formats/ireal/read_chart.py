@@ -10,7 +10,7 @@ from typing import Any
 from lead_sheet.errors import InputError, located
 from lead_sheet.form import played_order
 from lead_sheet.formats.common.odd_symbols import OddSymbols, listed, mended
-from lead_sheet.formats.ireal.cells import Cell, beat_count, cell_beats
+from lead_sheet.formats.ireal.cells import Cell, cell_lengths
 from lead_sheet.formats.ireal.drafts import Draft, read_drafts
 from lead_sheet.formats.ireal.symbols import known_symbol
 from lead_sheet.limits import MAX_BARS, check_limit
@@ -18,6 +18,7 @@ from lead_sheet.sheet import Bar, Change, LeadSheet, Metre
 from lead_sheet.signs import settle_coda_signs
 from lead_sheet.theory.chord import NO_CHORD, Chord, known_chord
 from lead_sheet.theory.pitch import Spelling
+from lead_sheet.times import plus
 
 _CHARACTERS_A_BAR = 16  # more than a real chart has on average
 _BARS_A_LINE = 4
@@ -152,11 +153,10 @@ def _bars_and_chords(drafts: list[Draft], odd: OddSymbols) -> tuple[list[Bar], l
         with located(place):
             metre = draft.signs.pop("metre", metre)
             bars.append(Bar(time, metre.length, metre, **draft.signs))
-            count = beat_count(metre, len(draft.cells))
-            for cell, beats in zip(draft.cells, cell_beats(draft.cells, count), strict=True):
+            for cell, length in zip(draft.cells, cell_lengths(draft.cells, metre), strict=True):
                 if cell.symbol not in ("p", "x"):
                     _add_chord(chords, cell.symbol, time, place, odd)
-                time += beats * metre.length / count
+                time = plus(time, length)
     return bars, chords
 
 

@@ -1,6 +1,7 @@
 """The chord symbols and time signatures that iReal Pro knows, and the nearest to any other."""
 
 import re
+from functools import lru_cache
 from functools import cache
 
 from lead_sheet.errors import InputError
@@ -27,6 +28,7 @@ _OTHER_NOTE_COST = 1
 _WRONG_NOTE_FACTOR = 2  # a wrong note is worse than a missing one
 
 
+@lru_cache(maxsize=4096)
 def known_symbol(symbol: str) -> Chord | None:
     """The app's `C2` is Csus2. A quality of the user's own stands between asterisks."""
     symbol = _BARE_TWO.sub(r"\1sus2", symbol)

@@ -1,7 +1,7 @@
 """The rules of part-writing: what it costs to go from one voicing to the next."""
 
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from lead_sheet.playing.choir.moments import Situation
 from lead_sheet.playing.choir.singers import ALTO, BASS, OCTAVE, SOPRANO, STEP, TENOR
 from lead_sheet.playing.choir.tones import falling_tone, leading_note, tone_names, tone_of
 from lead_sheet.playing.choir.voicings import SILENT, voicings_for
+from lead_sheet.theory.chord import Chord
+from lead_sheet.theory.key import Key
 
 Pitches = NDArray[np.int64]
 
@@ -43,11 +45,11 @@ def _moves_table(moves: tuple[float, ...]) -> Costs:
 _MOVES = [_moves_table(_BASS_MOVES if voice == BASS else _UPPER_MOVES) for voice in range(4)]
 
 
-def _fifths(situation: Situation, pitches: Pitches) -> Pitches:
-    """The place of each note's name on the line of fifths."""
-    names = tone_names(situation.chord)
-    places = [(names.get(tone) or situation.key.spell_note(tone)).fifths for tone in range(12)]
-    return np.array(places)[pitches % 12]
+@lru_cache(maxsize=4096)
+def _fifths(chord: Chord, key: Key) -> Pitches:
+    """(12,): the place of each pitch class's name on the line of fifths."""
+    names = tone_names(chord)
+    return np.array([(names.get(tone) or key.spell_note(tone)).fifths for tone in range(12)])
 
 
 def _resolutions(before: Situation, after: Situation) -> dict[int, list[int]]:
@@ -76,7 +78,9 @@ def _line_costs(
     """For one voice by itself. `old` is (voicings before, 1) and `new` is (1, voicings after)."""
     move = new - old
     costs = _MOVES[voice][np.abs(move)]
-    interval = np.abs(_fifths(after, new) - _fifths(before, old))
+    old_names = _fifths(before.chord, before.key)[old % 12]
+    new_names = _fifths(after.chord, after.key)[new % 12]
+    interval = np.abs(new_names - old_names)
     is_awkward = (interval >= _TRITONE) & (interval != _CHROMATIC_SEMITONE) & (np.abs(move) > STEP)
     costs += _AWKWARD_INTERVAL * is_awkward
     if after.is_fleeting:
@@ -101,10 +105,11 @@ def _is_perfect(interval: Pitches) -> NDArray[np.bool_]:
     return np.asarray((within_octave == 0) | (within_octave == _FIFTH))
 
 
-def _consecutive(old: Pitches, new: Pitches, high: int, low: int) -> Pitches:
+def _consecutive(old: Pitches, new: Pitches, high: list[int], low: list[int]) -> Pitches:
     """1 where two voices make parallel fifths or octaves, -1 where they make contrary ones.
 
-    `old` is (4, voicings before, 1) and `new` is (4, 1, voicings after).
+    `old` is (4, voicings before, 1) and `new` is (4, 1, voicings after). `high` and `low` have the
+    two voices of each pair, and the result is (pairs, voicings before, voicings after).
     """
     was = (old[high] - old[low]) % OCTAVE
     repeats = _is_perfect(was) & (was == (new[high] - new[low]) % OCTAVE)
@@ -113,12 +118,12 @@ def _consecutive(old: Pitches, new: Pitches, high: int, low: int) -> Pitches:
 
 def _pair_costs(old: Pitches, new: Pitches, voices: list[int]) -> Costs:
     """For voices that are heard together."""
-    costs = np.zeros((old.shape[1], new.shape[2]))
-    for high, low in combinations(voices, 2):
-        consecutive = _consecutive(old, new, high, low)
-        costs += _PARALLEL * (consecutive > 0) + _CONTRARY_PERFECT * (consecutive < 0)
-    for high, low in pairwise(voices):
-        costs += _OVERLAP * ((new[low] > old[high]) | (new[high] < old[low]))
+    high, low = map(list, zip(*combinations(voices, 2), strict=True))
+    consecutive = _consecutive(old, new, high, low)
+    costs: Costs = _PARALLEL * (consecutive > 0).sum(axis=0)
+    costs += _CONTRARY_PERFECT * (consecutive < 0).sum(axis=0)
+    high, low = voices[:-1], voices[1:]  # neighbours
+    costs += _OVERLAP * ((new[low] > old[high]) | (new[high] < old[low])).sum(axis=0)
     if SOPRANO in voices:
         leap = new[SOPRANO] - old[SOPRANO]
         is_similar = leap * (new[BASS] - old[BASS]) > 0
@@ -143,6 +148,6 @@ def motion_costs(before: Situation, after: Situation) -> Costs:
     for voice in chosen:
         costs += _line_costs(before, after, old[voice], new[voice], voice)
     if soprano_sings and before.melody and len(before.melody) > 1:
-        for voice in lower:
-            costs += _PARALLEL_ON_BEATS * (_consecutive(on_the_beat, new, SOPRANO, voice) > 0)
+        for consecutive in _consecutive(on_the_beat, new, [SOPRANO] * len(lower), lower):
+            costs += _PARALLEL_ON_BEATS * (consecutive > 0)
     return costs

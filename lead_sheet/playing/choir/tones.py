@@ -15,6 +15,7 @@ def tone_names(chord: Chord) -> dict[int, Spelling]:
     return {name.pitch_class: name if abs(name.alter) < 2 else name.simplified() for name in names}
 
 
+@lru_cache(maxsize=4096)
 def tone_of(chord: Chord, *degrees: str) -> int | None:
     """The pitch class of the first of these degrees, such as "b7", that the chord has."""
     for degree in degrees:

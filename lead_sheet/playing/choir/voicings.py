@@ -157,6 +157,7 @@ def _lower_voices_cost(alto: int, tenor: int, bass: int) -> float:
     return cost
 
 
+@lru_cache(maxsize=65536)
 def _under_melody_cost(melody: tuple[int, ...], alto: int, tenor: int, weight: float) -> float:
     first, *later = melody
     rubbing = _clash(first - alto) + _clash(first - tenor)
@@ -169,40 +170,42 @@ def _under_melody_cost(melody: tuple[int, ...], alto: int, tenor: int, weight: f
     return cost + _gap(max(melody) - alto)
 
 
-def _is_false_relation(chord: Chord, voicing: tuple[int, int, int, int]) -> bool:
-    """Such as an F in the altos of Gm7, while the sopranos pass through F-sharp."""
-    soprano, *lower = voicing
+@lru_cache(maxsize=4096)
+def _false_relation(chord: Chord, soprano: int) -> int | None:
+    """A pitch class to avoid, such as the F of Gm7 while the sopranos pass through F-sharp."""
     if soprano == SILENT or soprano % 12 in chord.pitch_classes:
-        return False
+        return None
     under = (soprano - 1) % 12
-    is_minor_tone = under in (tone_of(chord, "b3"), tone_of(chord, "b7"))
-    return is_minor_tone and any(pitch % 12 == under for pitch in lower)
+    return under if under in (tone_of(chord, "b3"), tone_of(chord, "b7")) else None
 
 
-def _cost(situation: Situation, leading: int | None, voicing: tuple[int, int, int, int]) -> float:
-    soprano, alto, tenor, bass = voicing
+def _scored(situation: Situation) -> Iterator[tuple[float, tuple[int, int, int, int]]]:
+    """Each voicing after its cost."""
+    chord = situation.chord
+    leading = leading_note(chord, situation.key)
     weight = _FLEETING if situation.is_fleeting else 1
-    top_tone = soprano % 12 if situation.melody is None else situation.melody_tone
-    upper = sorted(tone for tone in (top_tone, alto % 12, tenor % 12) if tone is not None)
+    bass_costs = [_bass_cost(situation, tone) for tone in range(12)]
+    for voicing in _uncrossed(situation):
+        soprano, alto, tenor, bass = voicing
+        top_tone = soprano % 12 if situation.melody is None else situation.melody_tone
+        upper = [alto % 12, tenor % 12] if top_tone is None else [top_tone, alto % 12, tenor % 12]
 
-    cost = weight * _tones_cost(situation.chord, leading, tuple(upper), bass % 12)
-    cost += _bass_cost(situation, bass % 12) + _lower_voices_cost(alto, tenor, bass)
-    if soprano != SILENT:
-        cost += _under_melody_cost(situation.melody or (soprano,), alto, tenor, weight)
-    if _is_false_relation(situation.chord, voicing):
-        cost += _FALSE_RELATION
-    if situation.melody is None and situation.is_last and top_tone != tone_of(situation.chord, "1"):
-        cost += _ENDING_OFF_THE_ROOT
-    return cost
+        cost = weight * _tones_cost(chord, leading, tuple(sorted(upper)), bass % 12)
+        cost += bass_costs[bass % 12] + _lower_voices_cost(alto, tenor, bass)
+        if soprano != SILENT:
+            cost += _under_melody_cost(situation.melody or (soprano,), alto, tenor, weight)
+        if _false_relation(chord, soprano) in (alto % 12, tenor % 12, bass % 12):
+            cost += _FALSE_RELATION
+        if situation.melody is None and situation.is_last and top_tone != tone_of(chord, "1"):
+            cost += _ENDING_OFF_THE_ROOT
+        yield cost, voicing
 
 
 @lru_cache(maxsize=4096)
 def voicings_for(situation: Situation) -> Voicings:
     """The voicings worth trying. Each is within the singers' compasses, and has no crossing."""
-    leading = leading_note(situation.chord, situation.key)
-    scored = sorted((_cost(situation, leading, each), each) for each in _uncrossed(situation))
     by_outer_voices: dict[tuple[int, int], list[tuple[float, tuple[int, ...]]]] = {}
-    for cost, voicing in scored:
+    for cost, voicing in sorted(_scored(situation)):
         by_outer_voices.setdefault((voicing[SOPRANO], voicing[BASS]), []).append((cost, voicing))
     most = _KEPT_FOR_EACH_BASS // len({soprano for soprano, _ in by_outer_voices})
     kept = [each for alike in by_outer_voices.values() for each in alike[: max(most, 1)]]

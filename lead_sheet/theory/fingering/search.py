@@ -162,11 +162,9 @@ def _wanted_tones(chord: Chord) -> dict[int, float]:
 
 
 def _grip_costs(chord: Chord, instrument: Instrument, top_fret: int) -> dict[Grip, float]:
-    """Every grip of the chord, with all its costs but the hand's effort."""
+    """Every grip of the chord, with the cost of its missing tones and its place on the neck."""
     wanted = _wanted_tones(chord)
     bass = chord.bass.pitch_class
-    added = (degree for degree in chord.quality.degrees if degree.number not in (1, 3, 5, 7))
-    colours = {chord.root.shifted(degree.fifths).pitch_class for degree in added}
     costs: dict[Grip, float] = {}
     for lowest in range(1, top_fret - DIAGRAM_FRETS + 2):
         for grip in _grips_from(lowest, set(wanted), bass, instrument):
@@ -180,12 +178,34 @@ def _grip_costs(chord: Chord, instrument: Instrument, top_fret: int) -> dict[Gri
             cost += _neck_cost(grip, instrument)
             if instrument.has_bass:
                 cost += _SILENT_BASS_STRING * sounding_strings(grip)[0]
-            if not instrument.is_customary(grip):
-                cost += _oddness(grip, instrument, colours)
-            elif 0 in grip:
-                cost += _OPEN_AND_CUSTOMARY
             costs[grip] = cost
     return costs
+
+
+def _custom_cost(grip: Grip, instrument: Instrument, colours: set[int]) -> float:
+    if not instrument.is_customary(grip):
+        return _oddness(grip, instrument, colours)
+    return _OPEN_AND_CUSTOMARY if 0 in grip else 0
+
+
+def _best_grip(chord: Chord, instrument: Instrument, top_fret: int) -> tuple[Grip, Hand] | None:
+    """Of two that cost the same in all, it is the one that costs less without the hand."""
+    added = (degree for degree in chord.quality.degrees if degree.number not in (1, 3, 5, 7))
+    colours = {chord.root.shifted(degree.fifths).pitch_class for degree in added}
+    costs = _grip_costs(chord, instrument, top_fret)
+    playable = {}  # each grip's cost with the hand's effort and without it, and the hand
+    least = inf
+    for grip in sorted(costs, key=lambda grip: costs[grip]):
+        if costs[grip] + _OPEN_AND_CUSTOMARY > least:  # no later grip can win
+            break
+        cost = costs[grip] + _custom_cost(grip, instrument, colours)
+        hand = easiest_hand(grip) if cost <= least else None
+        if hand:
+            playable[grip] = cost + hand.effort, cost, hand
+            least = min(least, cost + hand.effort)
+    up_the_neck = [grip for grip in costs if grip in playable]
+    best = min(up_the_neck, key=lambda grip: playable[grip][:2], default=None)
+    return None if best is None else (best, playable[best][2])
 
 
 def _fingering(grip: Grip, hand: Hand, chord: Chord, instrument: Instrument) -> Fingering:
@@ -217,17 +237,7 @@ def find_fingering(chord: Chord, instrument: str = "guitar", capo: int = 0) -> F
     played_on = instrument_named(instrument)
     if not 0 <= capo <= MAX_CAPO:
         raise InputError(f"a capo goes on fret 0 to {MAX_CAPO}")
-    costs = _grip_costs(chord, played_on, min(played_on.frets - capo, _HIGHEST_FRET))
-
-    best = None
-    best_cost = inf
-    for grip in sorted(costs, key=lambda grip: costs[grip]):
-        if costs[grip] >= best_cost:  # effort only adds to it, so no later grip can win
-            break
-        hand = easiest_hand(grip)
-        if hand and costs[grip] + hand.effort < best_cost:
-            best = grip, hand
-            best_cost = costs[grip] + hand.effort
+    best = _best_grip(chord, played_on, min(played_on.frets - capo, _HIGHEST_FRET))
     if best is None:
         raise InputError(f"{chord} cannot be played on a {instrument} with a capo on fret {capo}")
     return _fingering(*best, chord, played_on)
