@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lead_sheet.errors import InputError, located
@@ -20,7 +20,9 @@ def read_bytes(path: Path) -> bytes:
 
 
 def _text_and_encoding(data: bytes) -> tuple[str, str]:
-    from bs4.dammit import UnicodeDammit  # training writes files, but needs no reader's libraries
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig"), "utf-8"
+    from bs4.dammit import UnicodeDammit  # it takes longer to import than a tune takes to read
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"

@@ -1,6 +1,7 @@
 """Which tones of a chord can be spared, where there are too few strings or voices for them all."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 from lead_sheet.theory.chord import Chord
 from lead_sheet.theory.pitch import Degree, Spelling
@@ -39,6 +40,7 @@ def _need(degree: Degree, quality: Quality) -> Need:
     return Need.COLOUR if degree == highest_plain else Need.SPARE
 
 
+@lru_cache(maxsize=4096)
 def tone_needs(chord: Chord) -> dict[Spelling, Need]:
     """The chord's tones, but not a foreign bass. Of two that sound alike, the more needed stays.
 

@@ -1,8 +1,7 @@
 """The chord symbols and time signatures that iReal Pro knows, and the nearest to any other."""
 
 import re
-from functools import lru_cache
-from functools import cache
+from functools import cache, lru_cache
 
 from lead_sheet.errors import InputError
 from lead_sheet.sheet import Metre
