@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := pip install --quiet --disable-pip-version-check
 OLDEST := $(shell sed -n 's/.*transformers>=\([0-9.]*\),.*/\1/p' setup.cfg)
 
-.PHONY: demo test lint install environments results speed
+.PHONY: demo test lint lint-scripts install environments results speed
 
 demo: .venv/.installed
 	$(BIN)/chordsmith harmonize examples/evening-ferry.musicxml
@@ -17,6 +17,15 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-scripts: .ci/node_modules
+	.ci/node_modules/.bin/tsc --project .ci/tsconfig.json
+	.ci/node_modules/.bin/tsc --project .ci/tsconfig.workers.json
+	.ci/node_modules/.bin/eslint --config .ci/eslint.config.js --max-warnings 0 .
+
+.ci/node_modules: .ci/package-lock.json
+	npm ci --prefix .ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 install: .venv/.dev
 
