@@ -15,18 +15,22 @@ from chordsmith.runtime.onnx_runtime import DECODER, DIGEST, ENCODER, FOLDER, WH
 from lead_sheet.errors import InputError, command, located
 from lead_sheet.system.extras import script_needs
 from lead_sheet.system.storage import staged
-from modeling.arrays import REST, Inputs
+from modeling.arrays import REST, Forward, Inputs
 from modeling.beat_features import TICKS, feature_counts
 from modeling.conditions import HABITS, NOT_GIVEN
-from modeling.language import cache_names
+from modeling.language import PrefixTree, cache_names
 from modeling.listening import BEATS, TWO_STEPS
+from modeling.numerics import safe_log
 from modeling.slot_features import CHROMA_ROWS, RHYTHM_SIZE
 
 with script_needs("train"):
     import onnx
     import torch
+    from transformers import PreTrainedModel
 
     from chordsmith.runtime.torch_runtime import load_model
+    from modeling.exported_gpt2 import ExportedGPT2, pitched_channels
+    from modeling.exported_harmonizer import ExportedDecoder, ExportedEncoder
     from modeling.graphs import (
         BaselineGraph,
         ChordModelGraph,
@@ -51,6 +55,7 @@ class Case(NamedTuple):
     file_name: str
     graph: type[TorchGraph]
     inputs: Inputs
+    faster: type[TorchGraph] | None = None  # exported in its place, and checked against it
 
 
 def _batch_and_length(size: int) -> tuple[int, int]:
@@ -58,7 +63,7 @@ def _batch_and_length(size: int) -> tuple[int, int]:
     return size - 1, size + 4
 
 
-def _chord_model_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
+def _chord_model_cases(checkpoint: Checkpoint, size: int, is_tied: bool) -> Iterator[Case]:
     config = checkpoint.config
     rng = np.random.default_rng(size)
     cached = size + 2  # words that have been read before the `size` new ones
@@ -68,15 +73,16 @@ def _chord_model_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
         "attention_mask": rng.random((1, 1, size, cached + size), np.float32),
     }
     head_width = config["n_embd"] // config["n_head"]
+    head_shape = (head_width, cached) if is_tied else (cached, head_width)
     for name in cache_names(config["n_layer"]).values():
-        inputs[name] = rng.random((1, config["n_head"], cached, head_width), np.float32)
-    yield Case(WHOLE, ChordModelGraph, inputs)
+        inputs[name] = rng.random((1, config["n_head"], *head_shape), np.float32)
+    yield Case(WHOLE, ChordModelGraph, inputs, ExportedGPT2 if is_tied else None)
 
 
 def _harmonizer_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
     config = checkpoint.config
     rng = np.random.default_rng(size)
-    shape = _batch_and_length(size)
+    shape = (1, size + 4)  # one window of one melody
     chroma_features, rhythm_features = feature_counts()
     mask = np.ones(shape, np.int64)
     melody: Inputs = {
@@ -86,7 +92,7 @@ def _harmonizer_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
         "rhythm": rng.random((*shape, rhythm_features), np.float32),
         "attention_mask": mask,
     }
-    yield Case(ENCODER, EncoderGraph, melody)
+    yield Case(ENCODER, EncoderGraph, melody, ExportedEncoder)
     told: Inputs = {
         "decoder_input_ids": rng.integers(NOT_GIVEN, 12, size=shape),
         "key_ids": rng.integers(NOT_GIVEN, 12, size=shape),
@@ -95,7 +101,7 @@ def _harmonizer_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
         "attention_mask": mask,
         "encoded": rng.random((*shape, config["encoder"]["hidden_size"]), np.float32),
     }
-    yield Case(DECODER, DecoderGraph, told)
+    yield Case(DECODER, DecoderGraph, told, ExportedDecoder)
 
 
 def _li_sung_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
@@ -125,9 +131,9 @@ def _li_sung_cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
     yield Case(DECODER, LiSungDecoderGraph, inputs | told)
 
 
-def _cases(checkpoint: Checkpoint, size: int) -> Iterator[Case]:
+def _cases(checkpoint: Checkpoint, model: PreTrainedModel, size: int) -> Iterator[Case]:
     if checkpoint.config["model_type"] == CHORD_MODEL:
-        return _chord_model_cases(checkpoint, size)
+        return _chord_model_cases(checkpoint, size, is_tied=pitched_channels(model) > 0)
     if checkpoint.config["backbone"] == BEATS:
         return _harmonizer_cases(checkpoint, size)
     return _li_sung_cases(checkpoint, size)
@@ -164,9 +170,23 @@ def _traced(module: TorchGraph, inputs: Inputs, other: Inputs) -> onnx.ModelProt
     return onnx.load_from_string(buffer.getvalue())
 
 
-def _check(path: Path, module: TorchGraph, inputs: Inputs) -> None:
-    wanted = on_arrays(module.run)(inputs)
-    for name, array in Graph(path)(inputs).items():
+def _after_random_texts(forward: Forward, words: int) -> Inputs:
+    """A chord model's log-probabilities. The second reading goes on from the first one's cache."""
+    texts = np.random.default_rng(0).integers(words, size=(2, _CHECKED_SIZE)).tolist()
+    tree = PrefixTree(forward)
+    first = tree.after([text[:_TRACED_SIZE] for text in texts], tails=[_TRACED_SIZE] * len(texts))
+    second = tree.after(texts, tails=[_CHECKED_SIZE] * len(texts))
+    return {"probabilities": safe_log(np.concatenate(first + second))}
+
+
+def _check(path: Path, model: PreTrainedModel, case: Case) -> None:
+    exported, plain = Graph(path), on_arrays(case.graph(model).run)
+    if case.graph is ChordModelGraph:  # its caches cannot be compared, as each has its own form
+        found = _after_random_texts(exported, model.config.vocab_size)
+        wanted = _after_random_texts(plain, model.config.vocab_size)
+    else:
+        found, wanted = exported(case.inputs), plain(case.inputs)
+    for name, array in found.items():
         if not np.allclose(array, wanted[name], atol=_TOLERANCE, rtol=_TOLERANCE):
             raise InputError(f"its export gives other {name} than torch does")
 
@@ -177,14 +197,14 @@ def export(folder: Path) -> None:
     with located(folder), staged(folder / FOLDER) as draft:
         draft.mkdir()
         model = load_model(checkpoint.folder, checkpoint.config, attn_implementation="eager")
-        traced_cases = _cases(checkpoint, _TRACED_SIZE)
-        checked_cases = _cases(checkpoint, _CHECKED_SIZE)
+        traced_cases = _cases(checkpoint, model, _TRACED_SIZE)
+        checked_cases = _cases(checkpoint, model, _CHECKED_SIZE)
         for case, other in zip(traced_cases, checked_cases, strict=True):
-            module = case.graph(model, list(case.inputs)).eval()
+            module = (case.faster or case.graph)(model, list(case.inputs)).eval()
             graph = _traced(module, case.inputs, other.inputs)
             onnx.helper.set_model_props(graph, {DIGEST: checkpoint.digest})
             onnx.save(graph, draft / case.file_name)
-            _check(draft / case.file_name, module, other.inputs)
+            _check(draft / case.file_name, model, other)
 
 
 @command

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from safetensors.numpy import load_file, save_file
+from transformers import GPT2Config, GPT2LMHeadModel
 
 from chordsmith import InputError, complexity, for_each, generate, harmonize, read, suggest
 from chordsmith.exporting import export
@@ -15,8 +16,10 @@ from chordsmith.runtime.checkpoint import SHIPPED, Checkpoint
 from modeling.conditions import HABITS, NOT_GIVEN, Conditions
 from modeling.configuration_harmonizer import HarmonizerConfig
 from modeling.configuration_li_sung import LiSungConfig
+from modeling.exported_gpt2 import pitched_channels
 from modeling.modeling_baselines import model_class
 from modeling.modeling_harmonizer import HarmonizerModel
+from modeling.symmetry import KeySymmetry
 from tests.music import EXAMPLE, GREENSLEEVES
 
 CHART = "Cmaj7 | Em7 A7/C# | Dm7 | G7 . . Db7 | " * 20
@@ -106,6 +109,30 @@ def test_li_and_sungs_model_and_its_baselines_are_exported(settings, tmp_path):
     fast, slow = exported_and_plain(model_class(config.backbone)(config), tmp_path)
     for tune in (GREENSLEEVES, "C4 D4 E4", "C4:0.5"):
         assert_same_predictions(fast, slow, tune)
+
+
+@pytest.mark.parametrize("pitched", [0, 12, 24])
+def test_a_chord_model_is_exported_by_its_waves_only_if_its_keys_are_tied(pitched, tmp_path):
+    folder = copy("jazz-changes", tmp_path, with_export=False)
+    sizes = {"n_embd": 48, "n_head": 2, "n_inner": 72, "n_layer": 2}
+    config = GPT2Config.from_pretrained(folder, scale_attn_by_inverse_layer_idx=True, **sizes)
+    torch.manual_seed(0)
+    model = GPT2LMHeadModel(config)
+    for weight in model.parameters():  # so that gains and biases make a difference
+        torch.nn.init.normal_(weight, std=0.5)
+    KeySymmetry(model, tokens=72, channels=pitched).share(power=0.5)
+    assert pitched_channels(model) == pitched
+    model.save_pretrained(folder)
+    plain = complexity(CHART, model=folder).scored
+    export(folder)
+    assert is_exported(folder)
+    assert complexity(CHART, model=folder).scored == pytest.approx(plain, abs=1e-3)
+
+
+def test_a_shipped_chord_models_export_is_under_half_the_size_of_its_weights():
+    for name in ("chords", "jazz-changes", "jazz-rhythm"):
+        export_size = (SHIPPED / name / "onnx/model.onnx").stat().st_size
+        assert export_size < (SHIPPED / name / "model.safetensors").stat().st_size / 2
 
 
 def test_an_export_of_other_weights_or_settings_or_a_damaged_one_is_never_used(tmp_path):
