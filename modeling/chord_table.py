@@ -20,6 +20,12 @@ def transposed(chords: Integers, semitones: Integers | int) -> Integers:
     return np.asarray(chords - chords % 12 + (chords + semitones) % 12)
 
 
+def root_shares(chords: Floats) -> Floats:
+    """(beats, 12): the probability of each root, from (beats, chords)."""
+    by_shape = chords.reshape(len(chords), -1, 12)
+    return np.asarray(np.einsum("bsr->br", by_shape))  # faster than `sum` on so short an axis
+
+
 @dataclass(frozen=True)
 class ChordTable:
     roots: Integers

@@ -59,7 +59,8 @@ def bar_keys(keys: Floats, beats: Beats, home: int) -> Integers:
     """The key of each written bar, which leaves `home` only for a modulation that lasts."""
     bars = len(beats.melody.metres)
     by_bar = np.full((bars, keys.shape[1]), 1e-9)
-    np.add.at(by_bar, beats.bars, keys)
+    first_beats = np.flatnonzero(beats.opens_bar)
+    by_bar[beats.bars[first_beats]] += np.add.reduceat(keys, first_beats)
     scores = safe_log(by_bar / by_bar.sum(1, keepdims=True))
     candidates = np.union1d(scores.argmax(1), [home])
     scores = scores[:, candidates]

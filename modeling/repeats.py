@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import Floats, Integers
 from .beats import Beats
+from .chord_table import root_shares
 from .melody import Melody
 from .slots import Slots, make_slots
 
@@ -68,7 +69,7 @@ def looped(chords: Floats, beats: Beats, weight: float) -> Floats:
 
     Two phrases count for each other as far as the same roots are likely in both.
     """
-    roots = chords.reshape(len(chords), -1, 12).sum(1)
+    roots = root_shares(chords)
     phrases = np.unique(beats.bar_numbers // _LOOP, return_inverse=True)[1]
     totals = chords.copy()
     for distance in (-_LOOP, _LOOP):
@@ -78,14 +79,17 @@ def looped(chords: Floats, beats: Beats, weight: float) -> Floats:
         overlap = np.sqrt(roots * roots[other]).sum(1) * exists
         likeness = np.bincount(phrases, overlap) / np.bincount(phrases)
         pull = weight * likeness[phrases] ** _LIKENESS_POWER * exists
-        totals += (pull[:, None] * chords[other]).astype(chords.dtype)
+        totals += pull[:, None].astype(chords.dtype) * chords[other]
     return np.asarray(totals / totals.sum(1, keepdims=True))
 
 
 def shared(values: Floats, twins: Integers) -> Floats:
     """Each row, averaged with the rows that have the same twin."""
+    copies = np.flatnonzero(twins != np.arange(len(twins)))
+    if not len(copies):
+        return values
     totals = values.copy()
-    for copy in np.flatnonzero(twins != np.arange(len(twins))):
+    for copy in copies:
         totals[twins[copy]] += values[copy]
     counts = np.bincount(twins)[twins].astype(values.dtype)
     return np.asarray((totals[twins].T / counts).T)

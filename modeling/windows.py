@@ -22,10 +22,13 @@ class Windows:
 
     def joined(self, answers: Sequence[Floats]) -> Floats:
         """(length, values), from each window's (1, width, values). A middle counts the most."""
+        if len(answers) == 1:
+            return np.asarray(answers[0][0], np.float32)
         taper = np.hanning(self.width + 2)[1:-1, None].astype(np.float32)
         total = np.zeros((self.length, answers[0].shape[-1]), np.float32)
         weight = np.zeros((self.length, 1), np.float32)
         for start, answer in zip(self.starts, answers, strict=True):
             total[start : start + self.width] += taper * answer[0]
             weight[start : start + self.width] += taper
-        return total / weight
+        total /= weight
+        return total

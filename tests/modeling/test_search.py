@@ -48,10 +48,12 @@ def test_windows_cover_a_melody_and_join_to_what_was_split(length):
     np.testing.assert_allclose(windows.joined(answers), values, rtol=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_viterbi_finds_the_best_of_all_paths(seed):
+@pytest.mark.parametrize("has_moves", [False, True])
+@pytest.mark.parametrize("seed", range(30))
+def test_viterbi_finds_the_best_of_all_paths(seed, has_moves):
     rng = np.random.default_rng(seed)
-    scores, moves = rng.normal(size=(5, 3)), rng.normal(size=(3, 3))
+    choices = 1 if seed == 0 else 3
+    scores, moves = rng.normal(size=(5, choices)), has_moves * rng.normal(size=(choices, choices))
     change, stay = rng.normal(size=(2, 5))
 
     def total(path):
@@ -59,8 +61,8 @@ def test_viterbi_finds_the_best_of_all_paths(seed):
         links = (stay[n] if a == b else change[n] + moves[a, b] for n, a, b in steps)
         return scores[range(5), path].sum() + sum(links)
 
-    best = max(map(list, product(range(3), repeat=5)), key=total)
-    assert viterbi(scores, change, stay, moves).tolist() == best
+    best = max(map(list, product(range(choices), repeat=5)), key=total)
+    assert viterbi(scores, change, stay, moves if has_moves else None).tolist() == best
 
 
 def test_a_chord_number_keeps_its_shape_when_transposed():

@@ -134,15 +134,15 @@ class Arranger:
         scores[repeated, path[self.twins[repeated]]] += self.weights.alike
         return self.search.best(scores, prediction, self.pinned, self.urge)
 
-    def _arrangement(self, bias: Floats | float) -> Arrangement:
+    def _arrangement(self, bias: Floats) -> Arrangement:
         """A draft, then each half of its bars again, given the other half."""
         scores, prediction, keys = self.scores + bias, self.prediction, self.prediction.keys
         path = self.search.best(scores, prediction, self.pinned, self.urge)
         share = self.weights.context
         for is_open in self._revisions():
             second = self._predict(np.where(is_open, self.pinned, path))
-            blend = (1 - share) * self.prediction.chords + share * second.chords
-            chords = np.where(is_open[:, None], blend, prediction.chords)
+            first_opinion, chords = self.prediction.chords[is_open], prediction.chords.copy()
+            chords[is_open] = (1 - share) * first_opinion + share * second.chords[is_open]
             prediction, keys = replace(prediction, chords=chords), second.keys
             scores = self.search.scores(chords) + bias
             path = self.search.best(scores, prediction, self.pinned, self.urge)
@@ -167,7 +167,8 @@ class Arranger:
             noise = 0.0 if is_likeliest else self._noise(rng)
             used = np.sqrt(sum(roots[:, None] == self.table.roots for roots in earlier))
             for aversion in _AVERSIONS:
-                arrangement = self._arrangement(noise - aversion * used)
+                bias = np.asarray(noise - aversion * used, np.float32)
+                arrangement = self._arrangement(bias)
                 roots = arrangement.chords % 12
                 differing = [(roots != other)[is_free].sum() for other in earlier]
                 if min(differing, default=np.inf) >= _CLEARLY_DIFFERENT * is_free.sum():

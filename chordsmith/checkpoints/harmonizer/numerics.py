@@ -7,7 +7,8 @@ from .arrays import Floats
 
 def softmax(logits: Floats) -> Floats:
     weights = np.exp(logits - logits.max(-1, keepdims=True))
-    return np.asarray(weights / weights.sum(-1, keepdims=True))
+    weights /= weights.sum(-1, keepdims=True)
+    return np.asarray(weights)
 
 
 def safe_log(probabilities: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from .arrays import Flags, Floats, Integers
 from .beat_features import tick_pitches
 from .beats import Beats
-from .chord_table import ChordTable, transposed
+from .chord_table import ChordTable, root_shares, transposed
 from .conditions import NOT_GIVEN
 from .controls import Controls
 from .listening import BEATS
@@ -71,6 +72,15 @@ def written_beats(beats: Beats, earliest: float) -> slice:
     return beats.covering(start, melody.ends[-1])
 
 
+def _candidates(scores: Floats) -> Integers:
+    """The chords that are among the best few on any beat. `scores` is (beats, chords)."""
+    count = min(_CANDIDATES, scores.shape[1] - 1)
+    best_of_the_rest = np.partition(scores, -count - 1, axis=1)[:, -count - 1, None]
+    is_candidate = np.asarray((scores > best_of_the_rest).any(0))
+    is_candidate[scores.argmax(1)] = True  # even if many tie for the first place
+    return np.flatnonzero(is_candidate)
+
+
 class Search:
     """`span` is the beats that get a chord, and `home` the key or `NOT_GIVEN`."""
 
@@ -85,7 +95,7 @@ class Search:
     ) -> None:
         self.beats, self.span, self.table = beats, span, table
         self.weights, self.controls, self.home = weights, controls, home
-        self.lengths = (beats.ends - beats.times) / np.sqrt(beats.pulses)
+        self.lengths = ((beats.ends - beats.times) / np.sqrt(beats.pulses)).astype(np.float32)
 
     @cached_property
     def _repeats_weakly(self) -> Flags:
@@ -95,12 +105,16 @@ class Search:
         is_strong = self.beats.marks(2)
         return np.asarray(is_same & ~is_strong & np.roll(is_strong, 1))
 
-    def _usual(self, chords: Floats) -> Floats:
-        """(beats, chords): each chord's mean probability over the beats around."""
+    def _dullness(self, chords: Floats) -> Floats:
+        """(beats, chords): what each chord loses for being likely all over the beats around."""
         width = min(_NEIGHBOURHOOD, len(chords))
-        totals = np.vstack([np.zeros_like(chords[:1]), np.cumsum(chords, axis=0)])
+        # The total of each neighbourhood is the last one's, with a beat more and a beat less.
+        totals = np.vstack([chords[:width].sum(0), chords[width:] - chords[:-width]])
+        for before, total in pairwise(totals):  # faster than `cumsum` on this axis
+            total += before
+        costs = self.weights.colour * np.log(totals.clip(0) / width + _RARE)
         starts = (np.arange(len(chords)) - width // 2).clip(0, len(chords) - width)
-        return np.asarray((totals[starts + width] - totals[starts]).clip(0) / width)
+        return np.asarray(costs[starts])
 
     def _endings(self, chords: Floats) -> Flags:
         """The chords of rest on the tonic that hold the last note."""
@@ -112,10 +126,10 @@ class Search:
     def scores(self, chords: Floats) -> Floats:
         """(beats, chords): how good each chord is on each beat, from their probabilities."""
         table, weights = self.table, self.weights
-        roots = chords.reshape(len(chords), -1, 12).sum(1)
-        scores = safe_log(chords) + weights.root * safe_log(roots)[:, table.roots]
-        scores -= weights.colour * np.log(self._usual(chords) + _RARE)
-        scores += weights.inversion * table.is_inverted
+        scores = safe_log(chords)
+        scores += (weights.root * safe_log(root_shares(chords))).take(table.roots, axis=1)
+        scores -= self._dullness(chords)
+        scores += np.float32(weights.inversion) * table.is_inverted
         scores *= self.lengths[:, None]
         if self.home != NOT_GIVEN:
             is_tonic = (table.roots == self.home % 12) & ~table.is_inverted
@@ -156,9 +170,7 @@ class Search:
         if self.controls.allowed is not None:
             scores[:, ~self.controls.allowed] = _NEVER
         is_fixed = fixed != NOT_GIVEN
-        count = min(_CANDIDATES, scores.shape[1] - 1)
-        likeliest = np.argpartition(-scores[~is_fixed], count, axis=1)[:, :count]
-        chords = np.union1d(likeliest, fixed[is_fixed])
+        chords = np.union1d(_candidates(scores[~is_fixed]), fixed[is_fixed])
 
         scores = scores[:, chords]
         scores[is_fixed] = np.where(chords == fixed[is_fixed, None], 0, 10 * _NEVER)
