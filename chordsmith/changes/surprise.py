@@ -1,8 +1,9 @@
 """Complexity: how surprising each chord of a chart is, in bits."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import log
 from pathlib import Path
 from statistics import fmean
@@ -36,16 +37,21 @@ class Complexity:
         chord_bits: -log2 of each chord's probability; None for the first chord and for N.C.
         ranks: each chord's place among all that could have come, where 1 is the likeliest.
         percentile: where the mean lies among jazz standards that the model has not seen.
-        perceived: what listeners would say of each chord; empty unless the model is calibrated.
         unexpected_tones: how many of each chord's tones the model did not expect to hear.
+        perception: the model's weights for `perceived`; empty unless it is calibrated.
     """
 
     sheet: LeadSheet
     chord_bits: tuple[float | None, ...]
     ranks: tuple[int | None, ...]
     percentile: float | None = None
-    perceived: tuple[float | None, ...] = ()
     unexpected_tones: tuple[float, ...] = field(default=(), repr=False)
+    perception: Mapping[str, float] = field(default_factory=dict, repr=False, hash=False)
+
+    @cached_property
+    def perceived(self) -> tuple[float | None, ...]:
+        """What listeners would say of each chord; empty unless the model is calibrated."""
+        return _perceived(self) if self.perception else ()
 
     @property
     def scored(self) -> list[float]:
@@ -104,14 +110,13 @@ class Complexity:
         return record
 
 
-def _bass_probabilities(model: ChordModel, rows: Floats, following: Integers) -> Floats:
+def _bass_probabilities(model: ChordModel, slashes: Floats, following: Integers) -> Floats:
     """(chords,): the probability of each chord's bass, or of its having none but its root.
 
     Args:
-        rows: (chords, words), the distribution after each chord's word.
+        slashes: (chords, basses), the probability of each bass's word after each chord's word.
         following: (chords,), the word that does come after it.
     """
-    slashes = rows[:, model.basses]  # (chords, basses)
     is_written = following[:, None] == model.basses
     written = (slashes * is_written).sum(1)
     on_root = 1 - slashes.sum(1)
@@ -162,7 +167,7 @@ def _surprises(
         rows[places, words[places - 1]] = 0
     shares = model.chord_shares(rows[places])  # (places, chords)
     own = (np.arange(len(places)), words[places])
-    basses = _bass_probabilities(model, rows[places + 1], words[places + 1])
+    basses = _bass_probabilities(model, rows[:, model.basses][places + 1], words[places + 1])
     probabilities = shares[own] * basses
     if bare and model.memory:
         shares, probabilities = _with_memory(model, bare, shares, probabilities)
@@ -173,20 +178,20 @@ def _surprises(
     return _Surprises(bits.tolist(), (likelier + 1).tolist(), unexpected.tolist())
 
 
-def _percentile(model: ChordModel, found: Complexity) -> float | None:
+def _percentile(model: ChordModel, sheet: LeadSheet, bits: list[float | None]) -> float | None:
     """Early chords have little context and cost more, so tunes of like length are compared."""
-    reference = model.standards.get("timed" if found.sheet.timed else "bare")
-    scored = found.scored
+    reference = model.standards.get("timed" if sheet.timed else "bare")
+    scored = [own for own in bits if own is not None]
     if not reference or not scored:
         return None
     nearest_length = min(reference, key=lambda length: abs(log(int(length) / len(scored))))
     quantiles = reference[nearest_length]
-    percentiles = np.linspace(0, 100, len(quantiles))
-    return float(np.interp(fmean(scored), quantiles, percentiles))
+    place = np.interp(fmean(scored), quantiles, np.arange(len(quantiles)))
+    return 100 * float(place) / (len(quantiles) - 1)
 
 
 def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexity:
-    """All but the perceived surprise. `header` is what `model.header` gives."""
+    """`header` is what `model.header` gives."""
     body, encoding = model.encode(sheet)
     bits: list[float | None] = [None] * len(sheet.chords)
     ranks: list[int | None] = [None] * len(sheet.chords)
@@ -207,8 +212,10 @@ def measure(model: ChordModel, sheet: LeadSheet, header: list[int]) -> Complexit
         if sheet.chords[index].chord:
             bits[index] = 0.0
             ranks[index] = 1
-    found = Complexity(sheet, tuple(bits), tuple(ranks), unexpected_tones=tuple(unexpected))
-    return replace(found, percentile=_percentile(model, found))
+    percentile = _percentile(model, sheet, bits)
+    return Complexity(
+        sheet, tuple(bits), tuple(ranks), percentile, tuple(unexpected), model.perception
+    )
 
 
 def _without_repeats(sheet: LeadSheet) -> dict[int, Chord]:
@@ -222,14 +229,14 @@ def _without_repeats(sheet: LeadSheet) -> dict[int, Chord]:
     return heard
 
 
-def _perceived(model: ChordModel, found: Complexity) -> tuple[float | None, ...]:
+def _perceived(found: Complexity) -> tuple[float | None, ...]:
     """The listeners never heard a chord twice running, so a repeated chord gets no figure."""
     heard = _without_repeats(found.sheet)
     later = list(heard)[1:]
     bits = [found.chord_bits[index] or 0 for index in later]
     ranks = [found.ranks[index] or 1 for index in later]
     tones = [found.unexpected_tones[index] for index in later]
-    ratings = perceived(model.perception, features(list(heard.values()), bits, ranks, tones))
+    ratings = perceived(found.perception, features(list(heard.values()), bits, ranks, tones))
     by_chord: list[float | None] = [None] * len(found.sheet.chords)
     for index, rating in zip(later, ratings, strict=True):
         if found.chord_bits[index]:
@@ -272,7 +279,4 @@ def complexity(
     with located(path_of(chart)):
         if not any(change.chord for change in sheet.chords):
             raise InputError("it has no chords to measure")
-    found = measure(loaded, sheet, header)
-    if not loaded.perception:
-        return found
-    return replace(found, perceived=_perceived(loaded, found))
+    return measure(loaded, sheet, header)

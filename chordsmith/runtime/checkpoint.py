@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -29,9 +29,14 @@ _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+")  # owner/name
 _BESIDE_THE_MODEL = ("auto_map", "chordsmith", "custom_pipelines", "search", "transformers_version")
 
 
+@cache
+def _shipped_names() -> list[str]:
+    return sorted(os.listdir(SHIPPED))
+
+
 def locate(model: ModelName) -> Path:
     """The folder of a shipped name, a training run, a checkpoint or a Hub id, in that order."""
-    shipped = sorted(os.listdir(SHIPPED))
+    shipped = _shipped_names()
     if model in shipped:
         return SHIPPED / model
     if Path(model, "state.pt").is_file():  # a training run's folder
@@ -129,7 +134,9 @@ def _torch_runtime() -> Any:
 def loaded(kind: Callable[[Path], Model], model: ModelName) -> Model:
     """`kind` made from the model's folder. It is kept until a file there is saved again."""
     folder = locate(model)
-    stamp = tuple(entry.stat().st_mtime_ns for entry in os.scandir(folder))
+    stamp: tuple[int, ...] = ()
+    if model not in _shipped_names():  # those stay as they were installed
+        stamp = tuple(entry.stat().st_mtime_ns for entry in os.scandir(folder))
     return cast(Model, _cached(kind, folder, stamp))
 
 
