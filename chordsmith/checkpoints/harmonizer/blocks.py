@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, pad, silu
+from torch.nn.functional import conv2d, linear, silu
 
 REACH = 3  # the beats on each side that a convolution reads
 _FARTHEST = 72  # beats; attention does not tell greater distances apart
@@ -35,12 +35,23 @@ class State(NamedTuple):
         return State(self.pitched + other.pitched, self.unpitched + other.unpitched)
 
     def normalized(self) -> "State":
-        return State(_unit_power(self.pitched, (2, 3)), _unit_power(self.unpitched, (2,)))
+        return State(_unit_power(self.pitched), _unit_power(self.unpitched))
 
 
-def _unit_power(values: Tensor, axes: tuple[int, ...]) -> Tensor:
-    power = values.float().square().mean(axes, keepdim=True)
-    return values * torch.rsqrt(power + 1e-6).to(values.dtype)
+def _unit_power(values: Tensor) -> Tensor:
+    """Each beat's values, scaled to a mean square of 1."""
+    flat = values.flatten(2)
+    length = torch.linalg.vector_norm(flat.float(), dim=2, keepdim=True)  # faster than squaring all
+    power = length.square() / flat.shape[2]
+    return (flat * torch.rsqrt(power + 1e-6).to(flat.dtype)).view_as(values)
+
+
+def _as_multiplied(values: Tensor) -> Tensor:
+    """In the type that autocast gives to products, so that several can share one conversion."""
+    device = values.device.type
+    if not torch.is_autocast_enabled(device):
+        return values
+    return values.to(torch.get_autocast_dtype(device))
 
 
 class IntervalLinear(nn.Module):
@@ -83,14 +94,12 @@ class BeatConvolution(nn.Module):
         nn.init.normal_(self.weight, std=0.2)
 
     def forward(self, values: Tensor) -> Tensor:
-        """`values` is (batch, beats, any number of times the channels)."""
-        beats, width = values.shape[1:]
-        taps = self.weight.view(2 * REACH + 1, -1)
-        taps = taps.repeat(1, width // taps.shape[1])
-        padded = pad(values, (0, 0, REACH, REACH))
-        for offset in range(2 * REACH + 1):
-            values = values + padded[:, offset : offset + beats] * taps[offset]
-        return values
+        """`values` is (batch, beats, pitch classes or 1, channels)."""
+        channels = values.shape[-1]
+        taps = self.weight.view(2 * REACH + 1, channels).T[:, None, :, None]
+        picture = values.permute(0, 3, 1, 2)  # a view, whose channels still lie last in memory
+        mixed = conv2d(picture, taps, padding=(REACH, 0), groups=channels)
+        return values + mixed.permute(0, 2, 3, 1)
 
 
 class Attention(nn.Module):
@@ -122,6 +131,7 @@ class Attention(nn.Module):
     def forward(self, state: State, visible: Tensor) -> tuple[State, Tensor]:
         """What to add to the state, and the weights (batch, heads, beats, beats)."""
         pitched, unpitched = state.normalized()
+        pitched = _as_multiplied(pitched)
         batch, beats = unpitched.shape[:2]
 
         # Each of these is (batch, heads, beats, channels of a head).
@@ -135,8 +145,10 @@ class Attention(nn.Module):
         key = torch.cat([pitched_key, key], dim=-1)
 
         head_size = 12 * _MATCH_SIZE + self.unpitched_out.in_features // self.heads
-        scores = query @ key.transpose(2, 3) * head_size**-0.5 + self._bias(beats, unpitched)
-        weights = scores.masked_fill(~visible, _NEVER).softmax(-1).to(value.dtype)
+        bias = self._bias(beats, unpitched).to(query.dtype)
+        hiding = (_NEVER * ~visible).to(query.dtype)  # unlike `masked_fill`, free on the way back
+        scores = (query * head_size**-0.5) @ key.transpose(2, 3) + bias + hiding
+        weights = scores.softmax(-1).to(value.dtype)
 
         pitched = (weights @ pitched_value).view(batch, self.heads, beats, 12, -1)
         pitched = pitched.permute(0, 2, 3, 1, 4).flatten(3)
@@ -168,11 +180,13 @@ class FeedForward(nn.Module):
     def forward(self, state: State, present: Tensor) -> State:
         """What to add to the state. `present` is (batch, beats, 1), and 0 on padding."""
         pitched, unpitched = state.normalized()
-        pitched = self.pitched_convolution(pitched.flatten(2) * present).view_as(pitched)
-        unpitched = self.unpitched_convolution(unpitched * present)
+        present = _as_multiplied(present)[..., None]
+        pitched = self.pitched_convolution(_as_multiplied(pitched) * present)
+        unpitched = self.unpitched_convolution(_as_multiplied(unpitched)[:, :, None] * present)
+        unpitched = unpitched.squeeze(2)
 
         shift, gain, own = self.unpitched_in(unpitched).split(self.sizes, dim=-1)
-        gate = 1 + self.pitched_gate(pitched) + gain[:, :, None]
+        gate = self.pitched_gate(pitched) + (1 + gain)[:, :, None]
         inner = self._dropped(silu(self.pitched_in(pitched) + shift[:, :, None]) * gate)
         summary = torch.cat([inner.mean(2), self._dropped(silu(own))], dim=-1)
         return State(self.pitched_out(inner), self.unpitched_out(summary))
