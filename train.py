@@ -2,8 +2,7 @@
 
 import argparse
 import sys
-from copy import deepcopy
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from time import perf_counter
 
@@ -18,7 +17,6 @@ from modeling.arrays import IGNORE, Inputs
 with script_needs("train"):
     import torch
     from accelerate import Accelerator, PartialState
-    from accelerate.utils import DistributedDataParallelKwargs
     from torch import Tensor, nn
 
     from datasets_scripts.store import OWN_TUNES
@@ -26,70 +24,90 @@ with script_needs("train"):
     from training.choosing import check_task, is_skipped, make_task
     from training.data import Data
     from training.migration import recipe_of_run, resolved_base
-    from training.optimizers import learning_rate, make_optimizers
+    from training.optimizers import learning_rate, make_optimizer
+    from training.processes import (
+        check_processes,
+        copy_for_sharding,
+        load_everywhere,
+        make_accelerator,
+        others_waiting,
+    )
     from training.recipe import Recipe, Stage, describe_recipes, load_recipe, save_recipe
-    from training.state import STATE_FILE, State
+    from training.state import STATE_FILE, SaveTimer, State
     from training.task import Task
 
 MAX_GRADIENT_NORM = 1.0
-
-
-def tensors(batch: Inputs, device: torch.device) -> dict[str, Tensor]:
-    return {name: torch.tensor(array, device=device) for name, array in batch.items()}
 
 
 def count_labels(batch: Inputs) -> int:
     return int((batch["labels"] != IGNORE).sum())
 
 
-def backward(
-    accelerator: Accelerator, task: Task, stage: Stage, module: nn.Module, batch: Inputs
-) -> list[Tensor]:
-    """Add up the gradients of this process's pieces of the batch, and return each piece's loss.
+def loss_of(
+    accelerator: Accelerator, task: Task, module: nn.Module, batch: Inputs, labels: Tensor
+) -> Tensor:
+    """The loss of the batch's labels, summed, and divided by `labels`."""
+    inputs = {}
+    for name, array in task.tightened(batch).items():
+        inputs[name] = torch.tensor(array, device=accelerator.device)
+    with accelerator.autocast():  # `prepare` adds this to every module but a sharded one
+        loss: Tensor = module(**inputs, num_items_in_batch=labels).loss
+    return loss
 
-    Every process has the whole batch, so each can divide by the number of labels in all of it.
-    The gradients are then the same however the batch is cut.
+
+def backward(
+    accelerator: Accelerator, task: Task, stage: Stage, module: nn.Module, seed: list[int]
+) -> tuple[Tensor, Tensor]:
+    """Add up one step's gradients. Returns this process's part of the loss, and the step's labels.
+
+    A step's batch is made of pieces, `stage.accumulation` for each process. A piece's rows and its
+    dropout derive from `seed` and its number, whichever process makes it.
     """
     processes = accelerator.num_processes
-    pieces = processes * stage.accumulation
-    labels = torch.tensor(max(count_labels(batch), 1), device=accelerator.device)
+    count = processes * stage.accumulation
+    pieces = []
+    for number in range(accelerator.process_index, count, processes):
+        rng = np.random.default_rng([*seed, number])
+        dropout_seed = int(rng.integers(2**62))
+        rows = len(range(number, stage.batch_size, count))
+        pieces.append((task.batch(replace(stage, batch_size=rows), rng), dropout_seed))
+
+    # Every label of the step weighs the same, however many its own piece has.
+    own_labels = sum(count_labels(piece) for piece, _ in pieces)
+    labels = accelerator.reduce(torch.tensor(own_labels, device=accelerator.device), "sum")
     losses = []
-    for piece in range(accelerator.process_index, pieces, processes):
-        rows = {name: array[piece::pieces] for name, array in batch.items()}
-        inputs = tensors(task.tightened(rows), accelerator.device)
-        # Processes average their gradients, so each one's share is scaled up to match.
-        loss = module(**inputs, num_items_in_batch=labels).loss * processes
-        accelerator.backward(loss)
-        losses.append(loss.detach() * stage.accumulation)
-    return losses
+    for piece, dropout_seed in pieces:
+        torch.manual_seed(dropout_seed)
+        loss = loss_of(accelerator, task, module, piece, labels.clamp(min=1))
+        accelerator.backward(loss * processes)  # since the processes average their gradients
+        losses.append(loss.detach())
+    return torch.stack(losses).sum(), labels
 
 
 @torch.no_grad()
-def validate(accelerator: Accelerator, task: Task, stage: Stage, module: nn.Module) -> float | None:
+def validate(
+    accelerator: Accelerator, task: Task, module: nn.Module, batches: list[Inputs]
+) -> float | None:
     """The mean loss of a label, or None if there are no validation tunes."""
-    batches = list(task.validation_batches(stage))
-    totals = torch.zeros(2, device=accelerator.device)  # the summed loss, and the labels in it
+    total = torch.zeros((), device=accelerator.device)
     module.eval()
     for first in range(0, len(batches), accelerator.num_processes):
         # FSDP needs every process to run, so one with no batch left runs one and drops the result.
         index = first + accelerator.process_index
-        inputs = tensors(task.tightened(batches[index % len(batches)]), accelerator.device)
-        loss = module(**inputs, num_items_in_batch=totals.new_ones(())).loss
+        batch = batches[index % len(batches)]
+        with torch.compiler.set_stance("force_eager"):  # too few batches to be worth compiling for
+            loss = loss_of(accelerator, task, module, batch, total.new_ones(()))
         if index < len(batches):
-            totals += torch.stack([loss, (inputs["labels"] != IGNORE).sum()])
+            total += loss
     module.train()
-    loss, labels = accelerator.reduce(totals, "sum").tolist()
-    return float(loss / labels) if labels else None
+    labels = sum(count_labels(batch) for batch in batches)
+    return float(accelerator.reduce(total, "sum")) / labels if labels else None
 
 
-def check_stage(accelerator: Accelerator, recipe: Recipe, stage: Stage) -> None:
-    """Refuse a stage that cannot run on the processes that were launched."""
-    pieces = accelerator.num_processes * stage.accumulation
-    if stage.batch_size < pieces:
-        raise InputError(f"a batch_size of {stage.batch_size} cannot be cut into {pieces} pieces")
-    ties_keys = recipe.settings.get("pitched_channels")
-    if accelerator.is_fsdp2 and (stage.averaging or stage.optimizer != "adamw" or ties_keys):
-        raise InputError("FSDP goes with adamw, no averaging and no pitched_channels")
+def save_state(accelerator: Accelerator, state: State, path: Path) -> None:
+    with others_waiting():
+        if accelerator.is_main_process:
+            state.save(path)
 
 
 def run_stage(
@@ -97,15 +115,15 @@ def run_stage(
 ) -> None:
     """Train one stage from where `state` stands, and leave the model at its best weights."""
     stage = recipe.stages[state.stage]
-    check_stage(accelerator, recipe, stage)
     torch.manual_seed(recipe.seed + state.stage)
     original = task.module(stage).train()
-    # FSDP shards a module in place, and the next stage needs the whole model.
-    module = deepcopy(original) if accelerator.is_fsdp2 else original
-    prepared, *optimizers = accelerator.prepare(module, *make_optimizers(module, stage))
+    module = copy_for_sharding(original) if accelerator.is_fsdp2 else original
+    # Run only `prepared`, whose wrappers keep the processes in step. `module` has the same weights.
+    prepared, optimizer = accelerator.prepare(module, make_optimizer(module, stage))
     average = Average(module, stage.averaging)
-    if state.step:
-        state.restore(module, optimizers, average)
+    state.restore(module, optimizer, average)
+    validation_batches = list(task.validation_batches(stage))
+    save_timer = SaveTimer(accelerator, task.model.num_parameters())
 
     name = f"{state.stage + 1}-{stage.objective}"
     quiet = not accelerator.is_main_process
@@ -113,34 +131,32 @@ def run_stage(
     while state.step < stage.steps and state.misses < stage.patience:
         # Train up to the next validation.
         losses = []
-        labels = 0
+        labels = torch.zeros((), dtype=torch.int64, device=accelerator.device)
         started = perf_counter()
         for _ in range(min(stage.validate_every, stage.steps - state.step)):
             state.step += 1
-            # Batches and dropout derive from the step, so a resumed run equals an unbroken one.
-            rng = np.random.default_rng([recipe.seed, state.stage, state.step])
-            torch.manual_seed(int(rng.integers(2**62)) + accelerator.process_index)
-            batch = task.batch(stage, rng)
-            labels += count_labels(batch)
-            losses += backward(accelerator, task, stage, prepared, batch)
+            # All chance derives from the step, so a resumed run equals an unbroken one.
+            seed = [recipe.seed, state.stage, state.step]
+            loss, step_labels = backward(accelerator, task, stage, prepared, seed)
+            losses.append(loss)
+            labels += step_labels
             task.constrain(gradients=True)
-            accelerator.clip_grad_norm_(module.parameters(), MAX_GRADIENT_NORM)
-            for optimizer in optimizers:
-                for group in optimizer.param_groups:
-                    group["lr"] = learning_rate(stage, state.step)
-                optimizer.step()
-                optimizer.zero_grad()
+            accelerator.clip_grad_norm_(prepared.parameters(), MAX_GRADIENT_NORM)
+            for group in optimizer.param_groups:
+                group["lr"] = learning_rate(stage, state.step)
+            optimizer.step()
+            optimizer.zero_grad()
             task.constrain(gradients=False)
             average.update(state.step)
             progress.update()
-        figures = {"train": float(accelerator.reduce(torch.stack(losses).mean(), "mean"))}
-        speed = labels / (perf_counter() - started)
+        figures = {"train": float(accelerator.reduce(torch.stack(losses).mean(), "sum"))}
+        speed = int(labels) / (perf_counter() - started)
         if not np.isfinite(figures["train"]):
             raise InputError("the loss is not a number; lower the learning_rate")
 
         # Validate the averaged weights.
         with average.applied():
-            validation_loss = validate(accelerator, task, stage, module)
+            validation_loss = validate(accelerator, task, prepared, validation_batches)
             state.keep_if_best(module, validation_loss)
         if validation_loss is not None:
             figures["val"] = validation_loss
@@ -148,13 +164,14 @@ def run_stage(
         # Log the losses, and save the state.
         accelerator.log({f"{name}/{side}": loss for side, loss in figures.items()}, state.step)
         state.history.append({"stage": name, "step": state.step, **figures})
-        state.capture(module, optimizers, average)
+        if save_timer.is_due():
+            state.capture(module, optimizer, average)
+            save_state(accelerator, state, state_path)
         if accelerator.is_main_process:
-            state.save(state_path)
             shown = ", ".join(f"{side} {loss:.4f}" for side, loss in figures.items())
             progress.write(f"{name} step {state.step}: {shown}, {speed:.0f} labels/s")
     progress.close()
-    original.load_state_dict(state.best)
+    load_everywhere(accelerator, original, state.best)
     accelerator.free_memory()
 
 
@@ -188,14 +205,14 @@ def train(source: Path, output: Path, args: argparse.Namespace) -> None:
     checkpoint = output / "checkpoint"
     if checkpoint.exists() and not state_path.exists():
         raise InputError(f"{output} already holds a checkpoint; choose another --output")
-    ddp = DistributedDataParallelKwargs(broadcast_buffers=False)
-    accelerator = Accelerator(log_with=args.tracker, project_dir=output, kwargs_handlers=[ddp])
+    accelerator = make_accelerator(args.tracker, output)
+    check_processes(accelerator, recipe)
 
     # The data, and the state of a run on it that was stopped.
     data = Data(args.data, own=output / "data" if args.tunes else None)
-    if args.tunes and OWN_TUNES in recipe.corpora and accelerator.is_main_process:
-        data.build_own(args.tunes, has_started=state_path.exists())
-    accelerator.wait_for_everyone()
+    with others_waiting():
+        if args.tunes and OWN_TUNES in recipe.corpora and accelerator.is_main_process:
+            data.build_own(args.tunes, has_started=state_path.exists())
     state = State.load(state_path, asdict(recipe) | {"datasets": data.digests(recipe)})
     if state.stage == len(recipe.stages) and checkpoint.exists():
         accelerator.print(f"{checkpoint} is finished already, and is left as it is")
@@ -224,19 +241,18 @@ def train(source: Path, output: Path, args: argparse.Namespace) -> None:
         else:
             run_stage(accelerator, task, recipe, state, state_path)
         state = state.next_stage(task.model)
-        if accelerator.is_main_process:
-            state.save(state_path)
+        save_state(accelerator, state, state_path)
 
-    if accelerator.is_main_process:
-        with located(output), staged(checkpoint) as folder:
-            task.save(folder)
-            save_recipe(recipe, source, folder / "recipe.yaml")
-            state.write_history(folder / "training.json", size)
-            export_if_possible(folder)
-        print(f"Saved {checkpoint}")
+    with others_waiting():
+        if accelerator.is_main_process:
+            with located(output), staged(checkpoint) as folder:
+                task.save(folder)
+                save_recipe(recipe, source, folder / "recipe.yaml")
+                state.write_history(folder / "training.json", size)
+                export_if_possible(folder)
+            print(f"Saved {checkpoint}")
     for tracker in accelerator.trackers:
         tracker.finish()
-    accelerator.wait_for_everyone()
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -278,5 +294,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    run = command(main, "stopped; the same command goes on from the last validation")
+    run = command(main, "stopped; the same command goes on from the last saved state")
     sys.exit(run())

@@ -1,4 +1,6 @@
-"""A stage's optimizers, and the schedule of their learning rate."""
+"""A stage's optimizer, and the schedule of its learning rate."""
+
+from typing import Any
 
 from torch import nn
 from torch.optim import AdamW, Muon, Optimizer
@@ -9,7 +11,41 @@ from training.recipe import Stage
 _OUTER_LAYERS = ("embeddings", "head", "wte", "wpe")
 
 
-def make_optimizers(module: nn.Module, stage: Stage) -> list[Optimizer]:
+class Together(Optimizer):
+    """Several optimizers, each with weights of its own, that take their step as one.
+
+    Under fp16, Accelerate takes any optimizer's step for the end of the whole step. A second one
+    would unscale its gradients again, and would not know that the first had met an overflow.
+    """
+
+    def __init__(self, *parts: Optimizer) -> None:
+        self.parts = parts  # they hold all the state, so `Optimizer.__init__` is not called
+
+    @property
+    def param_groups(self) -> list[dict[str, Any]]:  # type: ignore[override]
+        return [group for part in self.parts for group in part.param_groups]
+
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        for part in self.parts:
+            part.step()
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for part in self.parts:
+            part.zero_grad(set_to_none)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"parts": [part.state_dict() for part in self.parts]}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        for part, saved in zip(self.parts, state_dict["parts"], strict=True):
+            part.load_state_dict(saved)
+
+
+def parts_of(optimizer: Optimizer) -> tuple[Optimizer, ...]:
+    return optimizer.parts if isinstance(optimizer, Together) else (optimizer,)
+
+
+def make_optimizer(module: nn.Module, stage: Stage) -> Optimizer:
     """Muon, where asked for, takes the hidden matrices; embeddings and heads stay with AdamW."""
     vectors: list[nn.Parameter] = []  # biases and norms, which get no weight decay
     adamw_matrices: list[nn.Parameter] = []
@@ -28,10 +64,10 @@ def make_optimizers(module: nn.Module, stage: Stage) -> list[Optimizer]:
         {"params": adamw_matrices, "weight_decay": decay},
         {"params": vectors, "weight_decay": 0},
     ]
-    optimizers: list[Optimizer] = [AdamW(groups, rate, stage.betas, stage.epsilon, fused=True)]
-    if muon_matrices:
-        optimizers.append(Muon(muon_matrices, rate, decay, adjust_lr_fn="match_rms_adamw"))
-    return optimizers
+    adamw = AdamW(groups, rate, stage.betas, stage.epsilon, fused=True)
+    if not muon_matrices:
+        return adamw
+    return Together(adamw, Muon(muon_matrices, rate, decay, adjust_lr_fn="match_rms_adamw"))
 
 
 def learning_rate(stage: Stage, step: int) -> float:

@@ -1,13 +1,14 @@
 """The training state on disk, from which a stopped run goes on."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from pickle import UnpicklingError
+from time import monotonic
 from typing import Any
 
 import torch
+from accelerate import Accelerator
 from accelerate.optimizer import AcceleratedOptimizer
 from torch import Tensor, nn
 from torch.distributed.checkpoint import state_dict as sharding
@@ -15,24 +16,49 @@ from torch.distributed.checkpoint import state_dict as sharding
 from lead_sheet.errors import InputError, located
 from lead_sheet.system.storage import staged
 from training.averaging import Average
+from training.optimizers import parts_of
+from training.processes import any_process
 
 FORMAT_VERSION = 2
 STATE_FILE = "state.pt"
 # Whole tensors, so that a run can go on with another number of processes, sharded or not.
 _WHOLE = sharding.StateDictOptions(full_state_dict=True)
+# They are gathered one at a time, and only the main process keeps them, on its CPU.
+_WHOLE_ON_MAIN = sharding.StateDictOptions(full_state_dict=True, cpu_offload=True)
+_FRESH_SCALER = torch.amp.GradScaler("cpu").state_dict()
+_LARGE_MODEL = 20_000_000  # parameters, each of which takes 20 bytes of the state
+_SECONDS_BETWEEN_LARGE_SAVES = 600
 
 
 def whole_weights(module: nn.Module) -> dict[str, Tensor]:
-    """A copy of the module's weights on the CPU, gathered from all processes if it is sharded."""
+    """A copy of the module's weights. Every process must ask, and only the main one gets any."""
     weights = {}
-    for name, weight in sharding.get_model_state_dict(module, options=_WHOLE).items():
+    for name, weight in sharding.get_model_state_dict(module, options=_WHOLE_ON_MAIN).items():
         if isinstance(weight, Tensor):
-            weights[name] = weight.to("cpu", copy=True)
+            weights[name] = weight.clone()
     return weights
+
+
+class SaveTimer:
+    """Says at which validations the state is saved: all of them, unless the model is large."""
+
+    def __init__(self, accelerator: Accelerator, parameters: int) -> None:
+        self.accelerator = accelerator
+        self.pause = _SECONDS_BETWEEN_LARGE_SAVES if parameters > _LARGE_MODEL else 0
+        self.last_save = monotonic()
+
+    def is_due(self) -> bool:
+        """Every process must ask. After a yes, the pause starts again."""
+        if not any_process(self.accelerator, monotonic() - self.last_save >= self.pause):
+            return False
+        self.last_save = monotonic()
+        return True
 
 
 @dataclass
 class State:
+    """Only the main process, which saves it, keeps its tensors up to date."""
+
     recipe: dict[str, Any]  # its fields, and under "datasets" the digest of each source
     history: list[dict[str, Any]] = field(default_factory=list)  # the losses at each validation
     stage: int = 0  # the index of the stage that is under way
@@ -46,6 +72,7 @@ class State:
     module: dict[str, Any] = field(default_factory=dict)
     average: list[Tensor] = field(default_factory=list)
     optimizers: list[dict[str, Any]] = field(default_factory=list)
+    scaler: dict[str, Any] = field(default_factory=dict)  # of the loss, under fp16
 
     def next_stage(self, model: nn.Module) -> "State":
         """The state at the start of the next stage, which begins from `model`."""
@@ -61,23 +88,25 @@ class State:
         else:
             self.misses += 1
 
-    def capture(
-        self, module: nn.Module, optimizers: Sequence[AcceleratedOptimizer], average: Average
-    ) -> None:
+    def capture(self, module: nn.Module, optimizer: AcceleratedOptimizer, average: Average) -> None:
         """Take in all that a step changes. Every process must call this, to give its shards."""
-        self.module = sharding.get_model_state_dict(module, options=_WHOLE)
+        self.module = sharding.get_model_state_dict(module, options=_WHOLE_ON_MAIN)
         self.average = average.weights
         self.optimizers = [
-            sharding.get_optimizer_state_dict(module, wrapped.optimizer, options=_WHOLE)
-            for wrapped in optimizers
+            sharding.get_optimizer_state_dict(module, part, options=_WHOLE_ON_MAIN)
+            for part in parts_of(optimizer.optimizer)
         ]
+        self.scaler = optimizer.scaler.state_dict() if optimizer.scaler else {}
 
-    def restore(
-        self, module: nn.Module, optimizers: Sequence[AcceleratedOptimizer], average: Average
-    ) -> None:
-        """Put back what `capture` took."""
-        for wrapped, saved in zip(optimizers, self.optimizers, strict=True):
-            sharding.set_optimizer_state_dict(module, wrapped.optimizer, saved, options=_WHOLE)
+    def restore(self, module: nn.Module, optimizer: AcceleratedOptimizer, average: Average) -> None:
+        """Put back what `capture` took, if the stage has begun."""
+        if optimizer.scaler:
+            # Accelerate's scaler outlives a stage. Each starts afresh, as it would after a stop.
+            optimizer.scaler.load_state_dict(self.scaler or _FRESH_SCALER)
+        if not self.step:
+            return
+        for part, saved in zip(parts_of(optimizer.optimizer), self.optimizers, strict=True):
+            sharding.set_optimizer_state_dict(module, part, saved, options=_WHOLE)
         sharding.set_model_state_dict(module, self.module, options=_WHOLE)
         for weight, value in zip(average.weights, self.average, strict=True):
             weight.copy_(value)

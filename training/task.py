@@ -26,10 +26,10 @@ class Task(Protocol):
         """What the stage trains. It shares the model's weights and returns `loss` and `logits`."""
 
     def batch(self, stage: Stage, rng: np.random.Generator) -> Inputs:
-        """One step's rows, which depend on `rng` alone."""
+        """`stage.batch_size` rows, which depend on `rng` alone."""
 
     def tightened(self, rows: Inputs) -> Inputs:
-        """Some rows of a batch, rearranged to have less padding and the same loss."""
+        """The rows of a batch, rearranged to have less padding and the same loss."""
 
     def validation_batches(self, stage: Stage) -> Iterable[Inputs]:
         """The stage's validation tunes, the same each time."""

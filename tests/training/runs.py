@@ -96,25 +96,25 @@ class _Output:
             os._exit(KILLED)
 
 
-def _run_script(words, folder, env, without, killed_at):
+def _run_script(script, words, folder, env, without, killed_at):
     os.chdir(ROOT)
     os.environ.update(env)
     assert not set(without) & set(sys.modules)
     sys.modules.update(dict.fromkeys(without))
-    sys.argv = ["train.py", *words]
+    sys.argv = [script, *words]
     sys.stdout = _Output((folder / "out").open("w"), killed_at)
     sys.stderr = (folder / "err").open("w", buffering=1)
-    runpy.run_path("train.py", run_name="__main__")
+    runpy.run_path(script, run_name="__main__")
 
 
-def run(*words, env=None, without=(), killed_at=None):
-    """`python train.py WORDS` in a process of its own, which lacks the modules `without`."""
+def run(*words, env=None, without=(), killed_at=None, script="train.py"):
+    """`python SCRIPT WORDS` in a process of its own, which lacks the modules `without`."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_SLOW_IMPORTS)
     words = [str(word) for word in words]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        arguments = (words, folder, env or {}, without, killed_at)
+        arguments = (str(script), words, folder, env or {}, without, killed_at)
         process = context.Process(target=_run_script, args=arguments, daemon=True)
         process.start()
         process.join(600)

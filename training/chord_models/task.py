@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from accelerate import PartialState
 from torch import nn
 from transformers import GenerationConfig, GPT2Config, GPT2LMHeadModel
 
@@ -238,7 +239,7 @@ class ChordModelTask:
         ids = batch["input_ids"]
         ids[ids == self.ids.get(OTHER)] = self.ids[START]
         inputs = {"input_ids": ids, "position_ids": batch["position_ids"]}
-        taught = self.ensemble.probabilities(inputs, self.model.device, rng)["logits"]
+        taught = self.ensemble.probabilities(inputs, PartialState().device, rng)["logits"]
         batch["soft_labels"] = blend(taught, batch["labels"], np.float32(1 - share))
 
     def validation_batches(self, stage: Stage) -> Iterator[Inputs]:

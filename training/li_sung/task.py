@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from accelerate import PartialState
 from torch import nn
 
 from chord_tokenizer.fast import beat_tokenizer, chord_tokenizer, pitch_tokenizer
@@ -221,7 +222,7 @@ class LiSungTask:
         other_styles = rng.integers(1 + style_count, size=(rows, 1)).clip(1)
         batch["style_ids"] = np.where(is_restyled, other_styles, batch["style_ids"])
         inputs = {name: array for name, array in batch.items() if not name.endswith("labels")}
-        taught = self.ensemble.probabilities(inputs, self.model.device, rng)
+        taught = self.ensemble.probabilities(inputs, PartialState().device, rng)
         has_true_chords = (batch["style_labels"] != IGNORE) & ~is_restyled
         trust = np.where(has_true_chords, 1 - share, 0)
         return batch | {

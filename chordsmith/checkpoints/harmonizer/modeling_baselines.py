@@ -78,6 +78,7 @@ class BaselineModel(PreTrainedModel):
     config: LiSungConfig
     config_class = LiSungConfig
     _supports_sdpa = True
+    _no_split_modules = ["LSTM"]  # what FSDP shards as one; the other stacks name their own layers
 
     def __init__(self, config: LiSungConfig) -> None:
         super().__init__(config)
@@ -100,6 +101,9 @@ class BaselineModel(PreTrainedModel):
         # An LSTM has no normalization to make up for small inputs, so it keeps torch's defaults.
         if self.config.backbone != "blstm":
             cast(PreTrainedModel, self.stack)._init_weights(module)
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.embeddings
 
     def forward(
         self,
