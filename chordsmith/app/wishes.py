@@ -10,6 +10,7 @@ from chordsmith.app.new_tunes import edited, opened, with_part
 from chordsmith.app.recording import written_down
 from chordsmith.app.sources import Entry, Source, entries_in
 from chordsmith.app.spelling import moved_control, moved_symbol
+from chordsmith.app.takes import with_take
 from chordsmith.app.tune import Tune
 from chordsmith.app.work import Work
 from lead_sheet.errors import InputError
@@ -113,12 +114,23 @@ def _with_source(work: Work, name: str, value: Any) -> tuple[Tune, list[Entry]]:
     return opened(work, entries[0].source), []
 
 
+def _linked(data: Any) -> Tune:
+    try:
+        tune = Tune(Work.from_data(data))
+        with_take(tune.source, tune.work.take)  # raises if its chords are damaged
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise InputError("the link is damaged") from None
+    return tune
+
+
 def granted(work: Work, name: str, value: Any) -> tuple[Tune, list[Entry]]:
     """The tune after a wish, and all the tunes of a playlist or book if the wish opened one."""
     if name in _NEW_SOURCES:
         return _with_source(work, name, value)
     if name == "link":
-        return Tune(Work.from_data(value)), []
+        return _linked(value), []
     if name in controls.DEFAULTS:
         return _with_control(Tune(work), name, value), []
     if name not in _WISHES:
