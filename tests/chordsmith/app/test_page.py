@@ -80,7 +80,8 @@ class App:
         """Each answer then comes late, as on a slow computer."""
         self.page.evaluate("""() => {
           const quick = fetch;
-          window.fetch = (...given) => new Promise(go => setTimeout(go, 200)).then(() => quick(...given));
+          const pause = () => new Promise(done => setTimeout(done, 200));
+          window.fetch = (...given) => pause().then(() => quick(...given));
         }""")
 
     def heard(self):
