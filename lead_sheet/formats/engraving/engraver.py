@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.engraving.lettering import FILLER
+from lead_sheet.formats.xml_tree.editing import remove_children
 from lead_sheet.formats.xml_tree.parsing import parse_xml
 from lead_sheet.formats.xml_tree.writing import xml_text
 
@@ -67,6 +68,13 @@ def _draw_double_accidentals(symbol: Element) -> None:
         parent[:] = [span for child in parent for span in _split_at_double_accidentals(child)]
 
 
+def _keep_top_brackets(drawing: Element) -> None:
+    """Verovio draws an ending over each group of staves, and MusicXML cannot tell it otherwise."""
+    for group in list(drawing.iter("g")):
+        if "ending" in group.get("class", "").split():
+            remove_children(group, groups(group, "voltaBracket")[1:])
+
+
 @cache
 def _toolkit() -> Any:
     """One serves all calls, so that the music fonts are loaded once."""
@@ -98,6 +106,8 @@ def engrave(score: Element, width: int, **options: object) -> list[Element]:
         if any(sign in page for sign in _DOUBLE_ACCIDENTALS):
             for symbol in groups(drawing, "harm"):
                 _draw_double_accidentals(symbol)
+        if "voltaBracket" in page:
+            _keep_top_brackets(drawing)
         drawings.append(drawing)
     return drawings
 

@@ -117,6 +117,21 @@ def test_a_picture_does_not_depend_on_what_was_engraved_before():
     assert render(sheet, "svg") == first
 
 
+@pytest.mark.parametrize("arrange", [None, "piano", "satb"])
+def test_an_ending_is_printed_once_above_the_top_staff(arrange):
+    bars = '|: "C"CDEF | CDEF | CDEF |1 "G"GABc | GABc :|2 "C"c4 |]'  # the first is on two lines
+    svg = etree.fromstring(render(read(f"X:1\nL:1/4\nM:4/4\nK:C\n{bars}"), "svg", arrange=arrange))
+
+    def depths(system, kind):
+        lines = system.iterfind(f".//{{*}}g[@class='{kind}']/{{*}}path[1]")
+        return [int(line.get("d").split()[1]) for line in lines]
+
+    systems = svg.findall(".//{*}g[@class='system']")
+    assert [len(depths(system, "voltaBracket")) for system in systems] == [1, 2]
+    assert all(max(depths(each, "voltaBracket")) < min(depths(each, "staff")) for each in systems)
+    assert len(svg.xpath("//*[local-name()='tspan'][text()='2']")) == 1
+
+
 def test_a_line_holds_the_staves_of_all_parts():
     sheet = read("C | F | G | C | " * 2)
     score = score_to_engrave(sheet)
