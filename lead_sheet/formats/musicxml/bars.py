@@ -102,10 +102,12 @@ def _read_repeats(measure: Measure, signs: Signs, next_signs: Signs, is_ending: 
             signs["repeat_start"] = True
 
 
-def _read_brackets(measure: Measure, endings: tuple[int, ...]) -> tuple[tuple[int, ...], bool]:
-    """The measure's endings, given those that reach into it, and whether their bracket closes."""
+def _read_brackets(
+    brackets: list[Element], endings: tuple[int, ...]
+) -> tuple[tuple[int, ...], bool]:
+    """A measure's endings, given those that reach into it, and whether their bracket closes."""
     closes = False
-    for bracket in measure.element.iter("ending"):
+    for bracket in brackets:
         if bracket.get("type") == "start":
             numbers = _ENDING_NUMBER.findall(bracket.get("number", ""))
             endings = tuple(int(digits) for digits in numbers)
@@ -148,9 +150,9 @@ def read_bars(parts: Sequence[Sequence[Measure]], melody: int) -> tuple[Bar, ...
             signature = next(measure.element.iter("time"), None)
             if signature is not None:
                 metre = _metre(signature)
-            is_ending = bool(endings) or contains(measure.element, "ending")
-            _read_repeats(measure, bar, next_bar, is_ending)
-            endings, closes = _read_brackets(measure, endings)
+            brackets = list(measure.element.iter("ending"))
+            _read_repeats(measure, bar, next_bar, is_ending=bool(endings or brackets))
+            endings, closes = _read_brackets(brackets, endings)
         length = max(each.length for each in in_all_parts)
         if not length:
             length = (metre or Metre()).length

@@ -31,7 +31,7 @@ def number(text: str | None, tag: str) -> Fraction:
 
 
 def children_of(parent: Element) -> Children:
-    return {child.tag: child for child in parent}
+    return {child.tag: child for child in parent[:]}  # a list is walked faster
 
 
 def text_of(children: Children, tag: str) -> str | None:
@@ -71,6 +71,7 @@ def read_spelling(parent: Element, prefix: str = "") -> Spelling:
     return Spelling.of(step, alter)
 
 
+@lru_cache(maxsize=256)
 def type_of(length: Fraction) -> str:
     """The longest <type> that fits into so many quarter notes, or else the shortest there is."""
     for name, value in NOTE_VALUES.items():
@@ -81,8 +82,9 @@ def type_of(length: Fraction) -> str:
 
 def add(parent: Element, tag: str, value: object = None, /, **attributes: str) -> Element:
     """Append a child whose text is `value`. Underscores in attribute names become hyphens."""
-    hyphenated = {name.replace("_", "-"): text for name, text in attributes.items()}
-    child = SubElement(parent, tag, hyphenated)
+    child = SubElement(parent, tag)
+    for name, text in attributes.items():
+        child.set(name.replace("_", "-"), text)
     if value is not None:
         child.text = str(value)
     return child

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from lead_sheet.formats.musicxml.elements import add
@@ -11,9 +12,10 @@ from lead_sheet.titles import plain
 _VERSE_NUMBER = re.compile(r"\d{1,2}$")  # it may end a name such as "part1verse2"
 
 
-def _verse(lyric: Element, place: int) -> int:
-    """The verse that the lyric states, or else its `place` under the note. Both count from 1."""
-    digits = _VERSE_NUMBER.search(lyric.get("number", ""))
+@lru_cache(maxsize=256)
+def _verse(number: str, place: int) -> int:
+    """The verse that a lyric's `number` states, or else its `place` under the note, from 1."""
+    digits = _VERSE_NUMBER.search(number)
     if digits and 1 <= int(digits[0]) <= MAX_VERSES:
         return int(digits[0])
     return min(place, MAX_VERSES)
@@ -21,13 +23,11 @@ def _verse(lyric: Element, place: int) -> int:
 
 def _syllable(lyric: Element) -> str:
     words: list[str] = []
-    goes_on = False
-    for child in lyric:
-        if child.tag == "text":
-            words += (child.text or "").split()
-        elif child.tag == "syllabic":
-            goes_on = child.text in ("begin", "middle")
+    for piece in lyric.findall("text"):
+        words += (piece.text or "").split()
     text = " ".join(words)
+    places_in_word = lyric.findall("syllabic")  # an elision has several, and the last one counts
+    goes_on = places_in_word and places_in_word[-1].text in ("begin", "middle")
     if goes_on and text and text[-1] not in "-.,;!?":
         return f"{text}-"
     return text
@@ -35,12 +35,13 @@ def _syllable(lyric: Element) -> str:
 
 def read_lyrics(note: Element) -> tuple[str, ...]:
     """A syllable for each verse, which ends in a hyphen if its word goes on."""
-    syllables = {}
+    syllables: list[str] = []
     for place, lyric in enumerate(note.findall("lyric"), 1):
         if syllable := _syllable(lyric):
-            syllables[_verse(lyric, place)] = syllable
-    last_verse = max(syllables, default=0)
-    return tuple(syllables.get(verse, "") for verse in range(1, last_verse + 1))
+            verse = _verse(lyric.get("number", ""), place)
+            syllables += [""] * (verse - len(syllables))
+            syllables[verse - 1] = syllable
+    return tuple(syllables)
 
 
 def _place_in_word(has_begun: bool, goes_on: bool) -> str:

@@ -39,7 +39,8 @@ class _Unreadable(NamedTuple):
 
 def is_rhythm_slash(note: Children) -> bool:
     """Whether the note is a slash on the middle line, whose pitch means nothing."""
-    return text_of(note, "notehead") == "slash" and note["pitch"].findtext("step") == "B"
+    is_slash = "notehead" in note and note["notehead"].text == "slash"
+    return is_slash and note["pitch"].findtext("step") == "B"
 
 
 def _sounds(note: Children) -> bool:
@@ -72,8 +73,8 @@ def _concert_pitch(element: Element, transposition: Transposition) -> tuple[int,
 
 def _without_other_staves(events: list[Event], staff: str) -> list[Event]:
     """A voice that starts on the staff stays on it when it crosses to another."""
-    staves = [(text_of(event.note, "staff") or "1").strip() for event in events]
-    if all(own == staff for own in staves):
+    staves = [staff_of(event.element) for event in events]
+    if staves.count(staff) == len(staves):
         return events
     voices = [text_of(event.note, "voice") for event in events]
     first_staves: dict[str | None, str] = {}
@@ -133,7 +134,8 @@ class _Notes:
         """Each pitch is worked out once, as a score has few different ones."""
         element = event.note["pitch"]
         shift = event.transposition
-        key = (shift.semitones, shift.fifths, *[(child.tag, child.text) for child in element])
+        written = element.findtext("step"), element.findtext("alter"), element.findtext("octave")
+        key = (shift.semitones, shift.fifths, written)
         if key not in self._pitches:
             self._pitches[key] = _concert_pitch(element, shift)
         return self._pitches[key]
@@ -172,9 +174,10 @@ def read_melody(
     staff = melody_staff(part)
     found = _Notes()
     unreadable: list[_Unreadable] = []
+    has_altos = is_arranged(part)  # who sing on where the melody rests
     for measure, bar in zip(measures, bars, strict=True):
         events = _on_staff(measure, staff)
-        if is_arranged(part):  # its altos sing on where the melody rests
+        if has_altos:
             events = in_first_voice(events)
         for event in events:
             start = plus(bar.start, event.time)

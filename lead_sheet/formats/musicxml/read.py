@@ -1,6 +1,8 @@
 """A lead sheet from a MusicXML score."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
@@ -136,6 +138,18 @@ def _read_score(score: Element, part: str | int | None) -> tuple[LeadSheet, int]
     return first_tempo(sheet, read_tempos(parts, bars)), melody
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A score's elements form no cycles, and searching them for some takes a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def read_musicxml(
     data: bytes, part: str | int | None = None, attachments: Attachments = ()
 ) -> LeadSheet:
@@ -146,7 +160,7 @@ def read_musicxml(
         part: the name of the melody's part, or its number from 1. None takes the likeliest.
         attachments: the other files of its .mxl archive, which are kept to be written back.
     """
-    with collected_remarks() as remarks:
+    with collected_remarks() as remarks, _collector_paused():
         sheet, melody = _read_score(parse_score(data), part)
     if len(remarks) > _MOST_REMARKS:
         remarks[_MOST_REMARKS:] = [f"{len(remarks) - _MOST_REMARKS} more such notes are not shown"]

@@ -27,8 +27,8 @@ def _symbol_time(event: Event, bar: Bar, end: Fraction) -> Fraction:
 
 def _concert_chord(event: Event, key: Key) -> Chord | None:
     chord = read_harmony(event.element, key)
-    if chord is None:
-        return None
+    if chord is None or not event.transposition.fifths:
+        return chord
     return chord.shifted(event.transposition.fifths)
 
 
@@ -51,10 +51,11 @@ def symbols(measures: Sequence[Measure], bars: Sequence[Bar]) -> Iterator[tuple[
             elif element.tag == "harmony":
                 content = content_of(element)
                 try:
-                    if content not in known and names_a_chord(element):
+                    if content not in known:
+                        if not names_a_chord(element):
+                            continue
                         known[content] = _concert_chord(event, key)
-                    if content in known:
-                        yield element, Change(_symbol_time(event, bar, end), known[content])
+                    yield element, Change(_symbol_time(event, bar, end), known[content])
                 except InputError as error:
                     remark(f"{measure}: a symbol is left out, as {error}")
 

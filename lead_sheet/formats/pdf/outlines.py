@@ -1,6 +1,7 @@
 """Outlines, from a font or from SVG, as PDF's operators for a path."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from fontTools.pens.basePen import BasePen
@@ -44,6 +45,7 @@ class PathPen(BasePen):
         self.operators.append("h")
 
 
+@lru_cache(maxsize=1024)
 def glyph_path(font: Any, number: int) -> str:
     """The outline of a glyph in a HarfBuzz font."""
     pen = PathPen()
