@@ -6,13 +6,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from lead_sheet.formats.engraving.engraver import (
-    DRAWING_SCALE,
-    SIDE_MARGIN,
-    engrave,
-    groups,
-    top_staff_line,
-)
+from lead_sheet.formats.engraving.drawing import DRAWING_SCALE, groups, top_staff_line
+from lead_sheet.formats.engraving.engraver import SIDE_MARGIN, engrave
 from lead_sheet.formats.engraving.marks import draw_marks
 from lead_sheet.sheet import LeadSheet
 

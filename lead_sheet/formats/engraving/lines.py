@@ -6,12 +6,8 @@ picture that fits on the paper.
 
 from xml.etree.ElementTree import Element, SubElement
 
-from lead_sheet.formats.engraving.engraver import (
-    DRAWING_SCALE,
-    font_rules,
-    groups,
-    top_staff_line,
-)
+from lead_sheet.formats.engraving.drawing import DRAWING_SCALE, groups, top_staff_line
+from lead_sheet.formats.engraving.engraver import font_rules
 from lead_sheet.formats.engraving.line_breaks import (
     PAPER,
     PHONE,
@@ -22,7 +18,7 @@ from lead_sheet.formats.engraving.line_breaks import (
 )
 from lead_sheet.formats.engraving.score import score_to_engrave
 from lead_sheet.formats.scoring import LEAD_SHEET, Scoring
-from lead_sheet.formats.xml_tree.editing import remove_all
+from lead_sheet.formats.xml_tree.editing import remove_children
 from lead_sheet.formats.xml_tree.writing import xml_text
 from lead_sheet.sheet import LeadSheet
 
@@ -65,7 +61,7 @@ def _make_buttons(lines: list[Element], sheet: LeadSheet) -> None:
 
 
 def _drop_repeated_parts(lines: list[Element]) -> None:
-    """Verovio gives each line the same id, style sheet and glyphs, which a page needs once."""
+    """Verovio gives each line the same id, description and glyphs, which a page needs once."""
     defined = set()
     for line in lines:
         del line.attrib["id"]
@@ -75,15 +71,14 @@ def _drop_repeated_parts(lines: list[Element]) -> None:
                     definitions.remove(glyph)
                 defined.add(glyph.get("id"))
     for line in lines[1:]:
-        remove_all(line, "style", "desc")
+        remove_children(line, line.findall("desc"))
 
 
 def _score_html(lines: list[Element], sheet: LeadSheet, name: str) -> str:
-    styled_id = lines[0].get("id")  # verovio's style sheet holds within the element of this id
     _make_buttons(lines, sheet)
     _drop_repeated_parts(lines)
     pictures = "".join(xml_text(line) for line in lines)
-    return f'<div class="score {name}" id="{styled_id}">{pictures}</div>'
+    return f'<div class="score {name}">{pictures}</div>'
 
 
 def layout_html(sounding: LeadSheet, scoring: Scoring, name: str) -> str:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
-from lead_sheet.formats.engraving.engraver import DRAWING_SCALE, groups, top_staff_line
+from lead_sheet.formats.engraving.drawing import DRAWING_SCALE, groups, top_staff_line
 from lead_sheet.formats.engraving.lettering import FILLER
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.theory.analysis.marks import ChordMarks, Marks, marks_of

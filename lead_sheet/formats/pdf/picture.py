@@ -22,20 +22,12 @@ _DEFAULT_LOOK = {
     "font-size": "16",
     "font-style": "normal",
     "font-weight": "normal",
-    "stroke": "black",  # verovio's style sheet outlines every shape
+    "stroke": "black",
     "stroke-dasharray": "",
     "stroke-linecap": "butt",
     "stroke-linejoin": "miter",
     "stroke-width": "1",
     "text-anchor": "start",
-    "visibility": "visible",
-}
-# The rest of that style sheet.
-_LOOKS_OF_CLASSES = {
-    **dict.fromkeys(("ending", "fing", "reh", "tempo"), {"font-weight": "bold"}),
-    **dict.fromkeys(("dir", "dynam", "mNum"), {"font-style": "italic"}),
-    "label": {"font-weight": "normal"},
-    "placeholder": {"visibility": "hidden"},
 }
 _UNSEEN = ("defs", "desc", "style", "title")
 _WHITE = ("white", "#fff", "#ffffff")  # any other colour is printed black
@@ -57,12 +49,7 @@ def size_of(picture: Element) -> tuple[float, float]:
 
 
 def _look_of(element: Element, inherited: Look) -> Look:
-    own: dict[str, str] = {}
-    for name in element.get("class", "").split():
-        own |= _LOOKS_OF_CLASSES.get(name, {})
-    for name, value in element.items():
-        if name in _DEFAULT_LOOK:
-            own[name] = value
+    own = {name: value for name, value in element.items() if name in _DEFAULT_LOOK}
     return {**inherited, **own} if own else inherited
 
 
@@ -190,7 +177,7 @@ def _draw(
     """`frame` is the nearest <svg> around the element."""
     kind = element.tag
     look = _look_of(element, inherited)
-    if kind in _UNSEEN or look["visibility"] == "hidden":
+    if kind in _UNSEEN:
         return
     transform = element.get("transform")
     if kind == "svg":  # it fills the picture around it, in units of its own

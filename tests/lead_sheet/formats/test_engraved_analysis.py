@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lead_sheet.formats.engraving.engraver import groups
+from lead_sheet.formats.engraving.drawing import groups
 from lead_sheet.formats.engraving.lines import lines_html
 from lead_sheet.formats.reading import read
 from lead_sheet.formats.writing import render

@@ -132,6 +132,12 @@ def test_an_ending_is_printed_once_above_the_top_staff(arrange):
     assert len(svg.xpath("//*[local-name()='tspan'][text()='2']")) == 1
 
 
+def test_a_picture_is_sized_in_the_engravers_units_and_leaves_the_font_to_its_rules():
+    svg = etree.fromstring(render(read("[A] C | F"), "svg"))
+    assert svg.get("viewBox").split()[2] == str(PAPER.width)
+    assert not svg.xpath("//*[@font-family='Times']")
+
+
 def test_a_line_holds_the_staves_of_all_parts():
     sheet = read("C | F | G | C | " * 2)
     score = score_to_engrave(sheet)
