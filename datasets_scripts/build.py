@@ -19,7 +19,15 @@ from datasets_scripts.screens.training import (
 )
 from datasets_scripts.sources import content_digest
 from datasets_scripts.split import SPLITS
-from datasets_scripts.store import FORMAT_VERSION, OWN_TUNES, REPORT, TUNES, is_built, load_report
+from datasets_scripts.store import (
+    FORMAT_VERSION,
+    LICENCE,
+    OWN_TUNES,
+    REPORT,
+    TUNES,
+    is_built,
+    load_report,
+)
 from lead_sheet.errors import InputError, located
 from lead_sheet.system.storage import staged
 
@@ -152,6 +160,8 @@ def build(
     with tempfile.TemporaryDirectory() as cache, located(target), staged(target) as folder:
         builder = kind(source, screen, built=references, cache_dir=cache)
         _write_tables(builder, folder, cache)
+        if builder.licence:
+            (folder / LICENCE).write_bytes(builder.licence)
         report: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "corpus": corpus,

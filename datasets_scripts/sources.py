@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from http.client import HTTPException
 from os import environ
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from urllib.request import urlopen
 
 from tqdm.auto import tqdm
@@ -25,6 +25,12 @@ MAX_CORPUS_BYTES = 4_000_000_000
 _TIMEOUT = 60  # seconds without an answer
 _BLOCK = 2**20  # bytes
 _ARCHIVE_ERRORS = (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError)
+_LICENCE = re.compile(r"([^/]+/)?LICEN[CS]E(\.\w+)?", re.IGNORECASE)  # in the top folder
+
+
+class Corpus(NamedTuple):
+    files: Files
+    licence: bytes | None  # the text of the licence file that came with them
 
 
 @dataclass(frozen=True)
@@ -64,12 +70,13 @@ def corpus_digest(files: Files) -> str:
 
 
 class _Collector:
-    """Gathers the files whose paths match a pattern, up to the limit for a corpus."""
+    """Gathers the files whose paths match a pattern, up to a limit, and their licence."""
 
     def __init__(self, pattern: str) -> None:
         self.pattern = re.compile(pattern, re.IGNORECASE)
         self.total = 0  # bytes
         self.files: Files = {}
+        self.licence: bytes | None = None
 
     def wants(self, name: str) -> bool:
         # "._" files are what macOS leaves beside each real file in an archive.
@@ -82,16 +89,23 @@ class _Collector:
         check_limit(self.total, MAX_CORPUS_BYTES, "bytes a corpus")
         self.files[PurePosixPath(name)] = content
 
+    def add_licence(self, stream: IO[bytes] | None) -> None:
+        self.licence = stream.read(MAX_FILE_BYTES) if stream else None
+
     def add_tar(self, stream: IO[bytes]) -> None:
         with tarfile.open(fileobj=stream, mode="r|*") as archive:
             for member in archive:
                 if member.isfile() and self.wants(member.name):
                     self.add(member.name, archive.extractfile(member))
+                elif member.isfile() and _LICENCE.fullmatch(member.name):
+                    self.add_licence(archive.extractfile(member))
 
     def add_zip(self, path: Path) -> None:
         with zipfile.ZipFile(path) as archive:
             for name in filter(self.wants, archive.namelist()):
                 self.add(name, archive.open(name))
+            for name in filter(_LICENCE.fullmatch, archive.namelist()):
+                self.add_licence(archive.open(name))
 
     def add_from_disk(self, source: Path) -> None:
         """A folder's files or one file, under paths that start with the name of that folder."""
@@ -102,9 +116,12 @@ class _Collector:
             if path.is_file() and self.wants(path.as_posix()):
                 with path.open("rb") as stream:
                     self.add(path.relative_to(folder.parent).as_posix(), stream)
+            elif path.parent == folder and _LICENCE.fullmatch(path.name) and path.is_file():
+                with path.open("rb") as stream:
+                    self.add_licence(stream)
 
 
-def local_files(source: Path, pattern: str) -> Files:
+def local_corpus(source: Path, pattern: str) -> Corpus:
     """The files whose paths match `pattern`. Archives are read in memory, never unpacked."""
     found = _Collector(pattern)
     with located(source):
@@ -120,10 +137,14 @@ def local_files(source: Path, pattern: str) -> Files:
             raise InputError(f"not a readable archive ({error})") from None
         if not found.files:
             raise InputError("holds none of the files that this corpus is made of")
-    return dict(sorted(found.files.items()))
+    return Corpus(dict(sorted(found.files.items())), found.licence)
 
 
-def download(pin: Pin) -> Files:
+def local_files(source: Path, pattern: str) -> Files:
+    return local_corpus(source, pattern).files
+
+
+def downloaded_corpus(pin: Pin) -> Corpus:
     """The pinned files, once their digest has been checked."""
     found = _Collector(pin.pattern)
     try:
@@ -140,4 +161,8 @@ def download(pin: Pin) -> Files:
     files = pin.choose(dict(sorted(found.files.items())))
     if corpus_digest(files) != pin.digest:
         raise InputError(f"{pin.url} does not hold the expected content; nothing was built")
-    return files
+    return Corpus(files, found.licence)
+
+
+def download(pin: Pin) -> Files:
+    return downloaded_corpus(pin).files

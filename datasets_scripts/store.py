@@ -14,6 +14,7 @@ from lead_sheet.sheet import LeadSheet
 
 FORMAT_VERSION = 1
 REPORT = "report.json"
+LICENCE = "LICENSE"  # as the Hub names it; a dataset has that of its source, if there is one
 TUNES = "tunes"  # the config that holds whole lead sheets
 JAZZ = "jazz1460"  # the iReal playlist on which chord models are scored
 OWN_TUNES = "folder"  # the corpus of a user's own tunes

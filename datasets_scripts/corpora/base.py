@@ -19,8 +19,8 @@ from datasets_scripts.sources import (
     Pin,
     content_digest,
     corpus_digest,
-    download,
-    local_files,
+    downloaded_corpus,
+    local_corpus,
     without_top_folder,
 )
 from datasets_scripts.split import SPLITS, split_of
@@ -90,6 +90,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         if config_name not in (None, *self.CONFIGS):
             raise InputError(f"no config {config_name!r}; there are {', '.join(self.CONFIGS)}")
         self.built = Path(built)
+        self.licence: bytes | None = None  # the text that came with a pinned corpus's files
         made_from = [load_report(self.built, name) for name in self.MADE_FROM]
         if source is None:
             self.files = self.default_files()
@@ -111,12 +112,16 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         """The files that it is built from when no source is given."""
         if self.PIN is None:
             raise InputError("name the lead sheets with --source")
-        return download(self.PIN)
+        files, self.licence = downloaded_corpus(self.PIN)
+        return files
 
     def files_in(self, source: Path) -> Files:
         """Its files in a local archive, folder or file."""
-        files = local_files(source, self.PATTERN)
-        return self.PIN.choose(files) if self.PIN else files
+        files, licence = local_corpus(source, self.PATTERN)
+        if self.PIN is None:
+            return files
+        self.licence = licence
+        return self.PIN.choose(files)
 
     @cached_property
     def content(self) -> str:

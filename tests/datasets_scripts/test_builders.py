@@ -2,9 +2,11 @@ import csv
 import io
 import json
 import re
+import shutil
 import tarfile
 from dataclasses import replace
 from urllib.parse import quote
+from zipfile import ZipFile
 
 import pytest
 from datasets import load_dataset
@@ -96,6 +98,10 @@ def github(github_site, monkeypatch):
             member = tarfile.TarInfo(f"top/dataset/Someone/{title}/{title.replace(' ', '_')}.mxl")
             member.size = len(data := write_mxl(sheet))
             archive.addfile(member, io.BytesIO(data))
+        for name, text in (("top/LICENSE", b"The terms"), ("top/tools/LICENSE", b"A tool's")):
+            member = tarfile.TarInfo(name)
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text))
     digest = corpus_digest(local_files(path, Openewld.PATTERN))
     monkeypatch.setattr(Openewld, "PIN", replace(Openewld.PIN, digest=digest))
     return path
@@ -110,6 +116,19 @@ def test_the_pinned_download_is_split_and_screened(github, tmp_path):
     (write_tunes(tmp_path / "mine", 9) / "copy.abc").write_text(tune(TRAIN, 1))
     assert build("folder", "--source", tmp_path / "mine", "--data", tmp_path / "data") == 0
     assert {"title": TRAIN, "repeats": TEST} in load_report(tmp_path / "data", "folder")["removed"]
+
+
+@pytest.mark.parametrize("form", ["download", "tar", "folder", "zip"])
+def test_a_dataset_keeps_the_licence_of_its_source(github, tmp_path, form):
+    shutil.unpack_archive(github, tmp_path, "tar", filter="data")
+    as_zip = tmp_path / "copy.zip"
+    with ZipFile(as_zip, "w", strict_timestamps=False) as archive:
+        for path in (tmp_path / "top").rglob("*"):
+            archive.write(path, path.relative_to(tmp_path))
+    sources = {"tar": github, "folder": tmp_path / "top", "zip": as_zip}
+    source = ["--source", sources[form]] if form in sources else []
+    assert build("openewld", "--data", tmp_path / "data", *source) == 0
+    assert (tmp_path / "data/openewld/LICENSE").read_text() == "The terms"
 
 
 @pytest.mark.parametrize("fault", ["expected content", "cannot download", "404"])
