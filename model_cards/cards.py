@@ -8,50 +8,50 @@ from typing import Any, NamedTuple
 import yaml
 
 from chord_tokenizer.views import ENCODERS
-from chordsmith.runtime.checkpoint import HARMONIZER
-from evaluate_suite.reporting.report import table
-from model_cards.credits import credits_table
+from chordsmith.changes import perception
+from chordsmith.runtime.checkpoint import HARMONIZER, Checkpoint
+from datasets_scripts.store import LICENCE
+from model_cards.credits import Recipe, republished_corpora, sources_and_terms
 from model_cards.figures import Comparison, plotted
+from model_cards.links import Links
 from model_cards.templates import filled, with_metadata
+from model_cards.terms import listed
+from model_cards.usage import Example, usage_in_package, usage_on_hub
 from modeling.listening import BEATS
 
 PLOT = "results.png"
-Example = dict[str, Any]  # an entry of the card's `widget`
 Config = Mapping[str, Any]  # the content of config.json
 
+_MIT = Path(__file__).parent.with_name("LICENSE")  # models are published from a checkout
+_RATINGS = (
+    f"\n\nThe few numbers in `{perception.FILE}`, with which chordsmith estimates how surprising a "
+    "chord sounds, were fitted to Harrison and Pearce's listeners' ratings. Those state no terms, "
+    "and are never republished."
+)
 _LI_SUNG_NETWORKS = {
     "seq2seq": "An encoder-decoder",
     "blstm": "A bidirectional LSTM",
     "bert": "A BERT encoder",
     "gpt2": "A GPT-2",
 }
-_SHELL_BLOCK = "```sh"
 
 
 class Wording(NamedTuple):
     """The parts of a card that depend on the kind of model."""
 
     about: str
-    use: str
     limits: str
     labels: str = ""  # a paragraph on which of its training labels a program made
 
 
-def _listed(names: Sequence[str]) -> str:
-    *first, last = names
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def _harmonizer_wording(config: Config, model: str) -> Wording:
+def _harmonizer_wording(config: Config) -> Wording:
     about = (
         "An encoder-decoder that writes chords for a melody. It hears the melody's key, in the "
-        f"modes {_listed(config['modes'])}, and it knows the other chords of its progression. "
+        f"modes {listed(config['modes'])}, and it knows the other chords of its progression. "
         "A transposed melody gets the transposed chords."
     )
-    styles = ""
     if config["styles"]:
-        about += f" It writes in the styles {_listed(config['styles'])}."
-        styles = "`style`, "
+        about += f" It writes in the styles {listed(config['styles'])}."
     limits = (
         "It knows Western song, and writes plainer harmony than a good arranger. Few of its "
         "training tunes are modal or blues, and a short melody can fit several keys, so name the "
@@ -61,22 +61,21 @@ def _harmonizer_wording(config: Config, model: str) -> Wording:
         "\n\nThe chords of the hymns and chorales, the keys of all tunes, and the styles of "
         "Wikifonia's tunes were labelled by a program."
     )
-    use = filled("use-harmonizer.md", {"model": model, "style": styles})
-    return Wording(about, use, limits, labels)
+    return Wording(about, limits, labels)
 
 
-def _li_sung_wording(config: Config, model: str) -> Wording:
+def _li_sung_wording(config: Config) -> Wording:
     about = f"{_LI_SUNG_NETWORKS[config['backbone']]} that writes chords for a melody."
     limits = (
         "It knows Western tonal song, and writes plainer harmony than a good arranger. "
         "Modal tunes can get ordinary major and minor chords. It reads notes, not audio."
     )
-    styles = "`style`, " if config.get("styles") else ""
-    return Wording(about, filled("use-li-sung.md", {"model": model, "style": styles}), limits)
+    return Wording(about, limits)
 
 
-def _chord_model_wording(config: Config, model: str) -> Wording:
-    if ENCODERS[config["chordsmith"]["view"]].full_symbols:
+def _chord_model_wording(config: Config) -> Wording:
+    encoder = ENCODERS[config["chordsmith"]["view"]]
+    if encoder.full_symbols:
         about = "A GPT-2 that continues chord charts, and says how surprising each chord is."
         limits = (
             "It knows jazz standards and Western pop. Through the pipeline, a quality outside its "
@@ -84,24 +83,26 @@ def _chord_model_wording(config: Config, model: str) -> Wording:
         )
     else:
         about = "A GPT-2 that continues jazz chord progressions."
+        if encoder.counts_beats:
+            about += " It writes a chord once for each beat, so `Dm7 Dm7 G7 G7` is one bar."
         limits = (
             "It knows only 72 chords: maj7, m6, dim7, 7, m7 and m7b5 on twelve roots. Through the "
             "pipeline any other chord is `<unk>`; chordsmith reduces it to one of them first."
         )
     limits += (
         f" A prompt and its continuation together have to fit {config['n_positions']} tokens; "
-        "chordsmith itself reads charts of any length."
+        "chordsmith itself reads charts of any length. It knows no English, so the sample requests "
+        "that the Hub shows for vLLM and other chat servers do not suit it."
     )
-    return Wording(about, filled("use-chord-model.md", {"model": model}), limits)
+    return Wording(about, limits)
 
 
-def _wording(config: Config, model: str) -> Wording:
-    """`model` is the name or Hub id that the card's code loads."""
+def _wording(config: Config) -> Wording:
     if config["model_type"] != HARMONIZER:
-        return _chord_model_wording(config, model)
+        return _chord_model_wording(config)
     if config["backbone"] == BEATS:
-        return _harmonizer_wording(config, model)
-    return _li_sung_wording(config, model)
+        return _harmonizer_wording(config)
+    return _li_sung_wording(config)
 
 
 def _validation_losses(checkpoint: Path) -> list[float]:
@@ -129,64 +130,108 @@ def _results(checkpoint: Path, found: Sequence[Comparison], is_on_hub: bool) -> 
     return "\n\n".join(paragraphs)
 
 
-def _examples_table(examples: Sequence[Example], address: str) -> str:
-    if not examples:
-        return ""
-    rows = []
-    for example in examples:
-        output, player = example["output"], ""
-        if "url" in output:
-            player = f'<audio controls src="{address}/{output["url"]}"></audio>'
-        rows.append((f"`{example['text']}`", f"`{output['text']}`", player))
-    return f"\n{table(['given', 'it wrote', 'listen'], rows)}\n"
+def _task(config: Config) -> str:
+    """The card's `pipeline_tag`, from which the Hub builds the snippets of "Use this model".
+
+    None of the Hub's tasks is that of the harmonizer's pipeline. With "other" it offers `AutoModel`
+    alone; with no tag it would guess a task from config.json.
+    """
+    return "other" if config["model_type"] == HARMONIZER else "text-generation"
 
 
-def _metadata(name: str, found: Sequence[Comparison], examples: Sequence[Example]) -> Config:
+def _metadata(
+    name: str,
+    task: str,
+    datasets: list[str],
+    found: Sequence[Comparison],
+    examples: Sequence[Example],
+) -> Config:
     metadata: dict[str, Any] = {
         "library_name": "transformers",
-        "pipeline_tag": "text-generation",
+        "pipeline_tag": task,
         "license": "other",
+        "license_name": "chordsmith-model-terms",
+        "license_link": LICENCE,
         "tags": ["music", "harmony", "chords", "chordsmith"],
     }
+    if datasets:
+        metadata["datasets"] = datasets
     if examples:
-        metadata["widget"] = list(examples)
+        metadata["widget"] = [
+            {"example_title": each.title, "text": each.given, "output": {"text": each.written}}
+            for each in examples
+        ]
     if found:
-        results = [comparison.index_entry() for comparison in found]
+        results = [comparison.index_entry(task) for comparison in found]
         metadata["model-index"] = [{"name": name, "results": results}]
     return metadata
 
 
+def _recipe(folder: Path) -> Recipe:
+    recipe: Recipe = yaml.safe_load((folder / "recipe.yaml").read_bytes())
+    return recipe
+
+
+def _try_it(links: Links | None) -> str:
+    if links:
+        return f"**[Try chordsmith in your browser]({links.space})**, with nothing to install."
+    return "With chordsmith installed, `chordsmith app` opens its page in your browser."
+
+
+def _open_terms(config: Config, links: Links | None) -> str:
+    return ""
+
+
+def licence(folder: Path, name: str) -> str:
+    """The text of the LICENSE of the model in `folder`, which is published under `name`."""
+    fields = {
+        "name": name,
+        "sources": sources_and_terms(_recipe(folder)),
+        "mit": _MIT.read_text(encoding="utf-8"),
+    }
+    return filled("weights-licence.md", fields)
+
+
 def card(
-    checkpoint: Path,
+    folder: Path,
     found: Sequence[Comparison],
     repository: str | None = None,
+    links: Links | None = None,
     examples: Sequence[Example] = (),
-    address: str = "",
 ) -> str:
     """The text of a model's README.md.
 
     Args:
-        checkpoint: the model's folder.
+        folder: the model's checkpoint.
         found: its test figures, from `figures.comparisons`.
         repository: its Hub id. Without one, the card is for a folder that ships in the package.
+        links: the Space, source and datasets, if they are published beside it.
         examples: what it answered, from `examples.make_examples`.
-        address: the URL under which the Hub serves the repository's files.
     """
-    recipe = yaml.safe_load((checkpoint / "recipe.yaml").read_bytes())
-    config = json.loads((checkpoint / "config.json").read_bytes())
-    name = Path(repository or checkpoint).name
-    wording = _wording(config, repository or name)
-    use = wording.use
-    if repository is None:  # only chordsmith's own command finds a shipped model by its name
-        use = use[use.index(_SHELL_BLOCK) :]
+    checkpoint, recipe = Checkpoint.open(folder), _recipe(folder)
+    name = Path(repository or folder).name
+    wording = _wording(checkpoint.config)
+    if repository:
+        use = usage_on_hub(checkpoint, repository, links, examples)
+    else:
+        use = usage_in_package(checkpoint)
+    sources = sources_and_terms(recipe) + wording.labels
+    if (folder / perception.FILE).exists():
+        sources += _RATINGS
     fields = {
         "name": name,
+        "try_it": _try_it(links),
         "about": wording.about,
         "description": recipe["description"],
+        "project": f"chordsmith ([source and manual]({links.source}))" if links else "chordsmith",
         "use": use,
-        "examples": _examples_table(examples, address),
-        "results": _results(checkpoint, found, is_on_hub=repository is not None),
-        "sources": credits_table(recipe) + wording.labels,
+        "results": _results(folder, found, is_on_hub=repository is not None),
+        "sources": sources,
+        "open_terms": _open_terms(checkpoint.config, links),
         "limits": wording.limits,
     }
-    return with_metadata(_metadata(name, found, examples), filled("card.md", fields))
+    datasets = []
+    if links:
+        datasets = [f"{links.namespace}/{corpus}" for corpus in republished_corpora(recipe)]
+    metadata = _metadata(name, _task(checkpoint.config), datasets, found, examples)
+    return with_metadata(metadata, filled("card.md", fields))

@@ -10,6 +10,7 @@ from chordsmith.runtime.checkpoint import locate
 from datasets_scripts.corpora import BUILDERS
 from evaluate_suite.reporting.report import table
 from lead_sheet.errors import InputError
+from model_cards.terms import cautions, is_free_to_republish
 
 Recipe = Mapping[str, Any]  # the content of a recipe.yaml
 
@@ -44,16 +45,23 @@ def _corpora(recipe: Recipe, seen: tuple[Path, ...] = ()) -> set[str]:
     return found
 
 
-def credits_table(recipe: Recipe) -> str:
-    """A Markdown table with a row for each public corpus, and one for all other sources."""
-    uncredited = _corpora(recipe)
+def republished_corpora(recipe: Recipe) -> list[str]:
+    """Those that the weights learned from, and that are published beside the shipped models."""
+    return sorted(filter(is_free_to_republish, _corpora(recipe)))
+
+
+def sources_and_terms(recipe: Recipe) -> str:
+    """A table of the corpora, and what stands in the way of reusing them, in Markdown."""
+    corpora = _corpora(recipe)
     rows = []
     for name, builder in BUILDERS.items():
         repository = builder.repository()
-        if name in uncredited and repository:
-            uncredited.remove(name)
-            link = f"[{repository}](https://github.com/{repository})"
+        if name in corpora and repository:
+            link = f"[`{name}`](https://github.com/{repository})"
             rows.append((link, builder.CREDIT, builder.TERMS))
-    if uncredited:
+    sentences = cautions(corpora)
+    if len(rows) < len(corpora):
         rows.append(("other tunes or models", "supplied by whoever trained it", "not known"))
-    return table(["source", "content", "terms stated there"], rows)
+        sentences.append("**The terms are not known** for what its trainer supplied.")
+    points = "\n".join(f"- {sentence}" for sentence in sentences)
+    return f"{table(['corpus', 'content', 'terms stated there'], rows)}\n\n{points}".rstrip()

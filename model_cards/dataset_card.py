@@ -9,21 +9,26 @@ from huggingface_hub import RepoCard
 
 from datasets_scripts.corpora import BUILDERS
 from datasets_scripts.corpora.base import CorpusBuilder
-from datasets_scripts.store import OWN_TUNES
+from datasets_scripts.store import LICENCE, OWN_TUNES
 from evaluate_suite.reporting.report import table
+from lead_sheet.errors import InputError
+from model_cards.links import Links
 from model_cards.templates import filled, with_metadata
+from model_cards.terms import IN_COPYRIGHT, TEXT_MUST_GO_ALONG
 
 Report = Mapping[str, Any]  # the content of a dataset's report.json
 
-_LEFT_OUT = "\nIt left out training tunes that repeat a held-out one, which `report.json` names."
+_CC0, _CC0_TEXT = "cc0-1.0", "https://creativecommons.org/publicdomain/zero/1.0/legalcode"
+_LEFT_OUT = " It left out training tunes that repeat a held-out one, which `report.json` names."
 
 
-def builder_of(name: str, report: Report) -> type[CorpusBuilder]:
+def corpus_of(name: str, report: Report) -> str:
     """The corpus that a built dataset holds, even if its folder has been renamed."""
-    for builder in BUILDERS.values():
+    for corpus, builder in BUILDERS.items():
         if builder.PIN and builder.PIN.digest == report["content"]:
-            return builder
-    return BUILDERS.get(report.get("corpus", name), BUILDERS[OWN_TUNES])
+            return corpus
+    corpus = report.get("corpus", name)
+    return corpus if corpus in BUILDERS else OWN_TUNES
 
 
 def _source(builder: type[CorpusBuilder]) -> str:
@@ -32,13 +37,42 @@ def _source(builder: type[CorpusBuilder]) -> str:
     address = f"https://github.com/{builder.repository()}"
     if builder.PIN:
         address += f"/tree/{builder.PIN.commit}"
-    return f"{builder.CREDIT}. The source, <{address}>, has the full licence and notices."
+    return f"{builder.CREDIT}. The source is <{address}>."
 
 
-def _caution(builder: type[CorpusBuilder]) -> str:
+def _terms(corpus: str) -> str:
+    builder = BUILDERS[corpus]
+    if not builder.repository():
+        return "Their terms are not known, and the songs may be in copyright."
+    verdict = "They do not clearly allow republishing or reuse."
     if builder.LICENSE:
-        return "They hold for this copy too."
-    return "They do not clearly allow republishing or reuse."
+        verdict = "They hold for this copy too."
+    if corpus in IN_COPYRIGHT.corpora:
+        verdict += " **It holds songs in copyright**, in which those terms give no rights."
+    return f"The source's terms: {builder.TERMS}. {verdict}"
+
+
+def dataset_licence(folder: Path, report: Report) -> bytes:
+    """The LICENSE of the dataset that is built in `folder`. It has the source's own, unchanged."""
+    corpus = corpus_of(folder.name, report)
+    theirs = b""
+    if (folder / LICENCE).is_file():
+        theirs = (folder / LICENCE).read_bytes()
+    elif corpus in TEXT_MUST_GO_ALONG:
+        raise InputError(
+            "its licence's text has to go with it, and is missing; "
+            f"run `python -m datasets_scripts {corpus} --data {folder.parent}` again"
+        )
+    builder = BUILDERS[corpus]
+    if builder.LICENSE and theirs:
+        return theirs
+    fields = {"name": folder.name, "source": _source(builder), "terms": _terms(corpus)}
+    ours = filled("dataset-licence.md", fields)
+    if builder.LICENSE == _CC0:
+        ours += f"\nThe text of CC0 is at <{_CC0_TEXT}>.\n"
+    if theirs:
+        ours += "\nThe source's own licence file follows.\n\n"
+    return ours.encode() + theirs
 
 
 def _sizes(folder: Path) -> str:
@@ -47,21 +81,26 @@ def _sizes(folder: Path) -> str:
     return table(["config", "split", "rows"], rows)
 
 
-def dataset_card(folder: Path, report: Report, repository: str) -> str:
+def dataset_card(folder: Path, report: Report, repository: str, links: Links) -> str:
     """The card of the dataset that is built in `folder`, for the Hub id `repository`."""
-    builder = builder_of(folder.name, report)
+    corpus = corpus_of(folder.name, report)
+    builder = BUILDERS[corpus]
     fields = {
         "name": folder.name,
         "repository": repository,
         "source": _source(builder),
         "left_out": _LEFT_OUT if builder.repository() else "",
-        "terms": builder.TERMS or "not known",
-        "caution": _caution(builder),
+        "terms": _terms(corpus),
+        "project": links.source,
+        "manual": links.source_file("docs/datasets.md"),
         "sizes": _sizes(folder),
         "split": next(split for split, count in report["tunes"].items() if count),
     }
+    licence = {"license": "other", "license_name": "terms-of-the-source", "license_link": LICENCE}
+    if builder.LICENSE:
+        licence = {"license": builder.LICENSE}
     metadata = {
-        "license": builder.LICENSE or "other",
+        **licence,
         "tags": ["music", "chords", "chordsmith"],
         "configs": RepoCard.load(folder / "README.md").data.to_dict()["configs"],
     }

@@ -49,7 +49,7 @@ class Comparison:
             rows.append([system, *cells])
         return f"{self.method}\n\n{table(['', *self.systems[OWN]], rows)}"
 
-    def index_entry(self) -> dict[str, Any]:
+    def index_entry(self, pipeline_tag: str) -> dict[str, Any]:
         """The model's own figures, as one of the results in a card's `model-index`."""
         metrics = [
             {"type": name.removesuffix(" %").lower(), "name": name, "value": round(figure.value, 3)}
@@ -57,7 +57,7 @@ class Comparison:
         ]
         slug = "-".join(self.dataset.lower().split())
         return {
-            "task": {"type": "text-generation", "name": self.task},
+            "task": {"type": pipeline_tag, "name": self.task},
             "dataset": {"type": slug, "name": self.dataset, "split": "test"},
             "metrics": metrics,
         }
@@ -101,13 +101,20 @@ def _openewld(own: dict[str, Any], baselines: dict[str, Any]) -> Comparison:
 
 
 def _next_chord(own: dict[str, Any]) -> Comparison:
-    method = f"The next of Agosti's 72 chords, in {own['tunes']} held-out Jazz 1460 tunes"
+    method = (
+        "How well it predicts the next chord, among the 72 of Agosti's thesis, in "
+        f"{own['tunes']} held-out tunes of iReal Pro's playlist Jazz 1460"
+    )
     if "model" in own:
         systems = {OWN: own["model"], "n-gram": own["n_gram"]}
         method += "."
     else:
         systems = {OWN: own["model_all_beats"], "repeat the last chord": own["repeat_all_beats"]}
         method += ", beat by beat."
+    method += (
+        " Bits measure its surprise at the true chord, so fewer are better. Top-k says how often "
+        "that chord is among its k likeliest."
+    )
     return Comparison("Next chord", "Jazz 1460", method, _picked(systems, _PREDICTION))
 
 

@@ -7,12 +7,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from lead_sheet.errors import InputError, command
+from lead_sheet.errors import InputError, command, located
 from lead_sheet.system.extras import script_needs
 
 with script_needs("publish"):
     from model_cards.hub.planning import KINDS, plan
     from model_cards.hub.releases import check_targets, stage_and_verify, upload_all
+    from model_cards.hub.uploading import collect
+
+_LINKED = ("space", "source")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -36,6 +39,9 @@ def main(argv: list[str] | None = None) -> None:
     jobs = list(plan(args.namespace, args.only, args.data, args.include))
     if not jobs:
         raise InputError("there is nothing to publish")
+    left_out = [kind for kind in _LINKED if kind not in args.only]
+    if left_out and "models" in args.only:
+        print(f"the cards link to the {' and the '.join(left_out)}, which --only leaves out")
     if not args.dry_run:
         check_targets(jobs, args.public)
     repositories = stage_and_verify(jobs, args.folder)
@@ -43,6 +49,8 @@ def main(argv: list[str] | None = None) -> None:
         print(f"nothing was uploaded; the folders are in {args.folder}")
     else:
         upload_all(repositories, args.public)
+        with located("the collection"):
+            print(f"collected at {collect(repositories, args.public)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from model_cards.cards import card
+from datasets_scripts.store import LICENCE
+from model_cards.cards import card, licence
 from model_cards.figures import comparisons
 from modeling.remote_code import add_remote_code
 
@@ -10,10 +11,13 @@ _CHECKPOINTS = "chordsmith/checkpoints"
 
 
 def shipped_cards(repository: Path) -> dict[Path, str]:
-    """The text that each card should have, in the repository with this top folder."""
+    """The text that each card and licence should have, in the repository with this top folder."""
     results = repository / "docs/results"
-    folders = (repository / _CHECKPOINTS).iterdir()
-    return {folder / "README.md": card(folder, comparisons(folder, results)) for folder in folders}
+    texts = {}
+    for folder in (repository / _CHECKPOINTS).iterdir():
+        texts[folder / "README.md"] = card(folder, comparisons(folder, results))
+        texts[folder / LICENCE] = licence(folder, folder.name)
+    return texts
 
 
 def renew_remote_code(repository: Path) -> None:

@@ -13,11 +13,16 @@ from urllib.parse import unquote, urlsplit
 import yaml
 
 TOKEN, USER = "hf_" + "s3cr3t" * 6, "ann"
-_LARGE = (".safetensors", ".onnx", ".parquet", ".wav", ".png")
+_LARGE = (".safetensors", ".onnx", ".parquet", ".wav", ".png", ".wasm", ".zip")
+_LARGEST_PLAIN_FILE = 10_000_000  # bytes; the Hub wants a larger one in its storage for them
+
+
+def _is_large(path, size):
+    return path.endswith(_LARGE) or size > _LARGEST_PLAIN_FILE
 
 
 def _oid(path, data):
-    if path.endswith(_LARGE):
+    if _is_large(path, len(data)):
         return hashlib.sha256(data).hexdigest()
     return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
 
@@ -60,6 +65,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(200, {})
         if path in ("/api/whoami-v2", "/api/repos/create", "/api/validate-yaml"):
             return self.account(path) if self.is_owner else self.reply(401, {"error": "Invalid"})
+        if path.startswith("/api/collections") and self.is_owner:
+            return self.collection(path.removeprefix("/api/collections").strip("/"))
         parts = re.fullmatch(
             r"(?:/api)?(?:/(model|dataset|space)s)?/([^/]+/[^/]+?)(?:\.git)?(/.*)?", path
         )
@@ -70,7 +77,7 @@ class Handler(BaseHTTPRequestHandler):
         _, verb, _, rest = [*(parts[3] or "/revision").split("/", 3), "", ""][:4]
         return getattr(self, verb.replace("-", "_"))(repo, parts[2], rest)
 
-    do_GET = do_HEAD = do_POST = do_PUT = handle_any
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = handle_any
 
     def account(self, path):
         if "whoami" in path:
@@ -80,10 +87,32 @@ class Handler(BaseHTTPRequestHandler):
             assert isinstance(yaml.safe_load(asked["content"].split("---\n")[1]), dict)
             return self.reply(200, {})
         kind, name = asked.get("type", "model"), f"{asked['organization']}/{asked['name']}"
+        assert kind != "space" or asked["sdk"] == "static", "any other needs a paid plan"
         self.server.repos[kind, name] = Repo(asked.get("visibility") == "private")
         return self.reply(
             200, {"url": f"{self.server.url}/{f'{kind}s/' * (kind != 'model')}{name}"}
         )
+
+    def collection(self, path):
+        known, asked = self.server.collections, json.loads(self.body or "{}")
+        if not path:
+            slug = f"{asked['namespace']}/{asked['title']}-{'0' * 24}"
+            if slug in known:
+                return self.reply(409, {"slug": slug})
+            unused = {"owner": {}, "position": 0, "theme": "green", "upvotes": 0}
+            dated = {"lastUpdated": "2027-01-01T00:00:00.000Z"}
+            known[slug] = asked | unused | dated | {"slug": slug, "items": []}
+            return self.reply(200, known[slug])
+        collection = known[path.removesuffix("/items")]
+        if self.command == "PATCH":
+            collection |= asked
+            return self.reply(200, {"data": collection})
+        if self.command == "POST":
+            item, items = asked["item"], collection["items"]
+            if (item["type"], item["id"]) not in self.server.repos:
+                return self.reply(404, {})
+            items.append(item | {"_id": str(len(items)), "position": len(items)})
+        return self.reply(200, collection)
 
     def revision(self, repo, name, _):
         siblings = [{"rfilename": path} for path in repo.files]
@@ -120,14 +149,15 @@ class Handler(BaseHTTPRequestHandler):
         self.reply(200, repo.files[path], ETag=_oid(path, repo.files[path]), X_Repo_Commit=repo.sha)
 
     def preupload(self, repo, *_):
+        sizes = {file["path"]: file["size"] for file in json.loads(self.body)["files"]}
         files = [
             {
                 "path": path,
-                "uploadMode": "lfs" if path.endswith(_LARGE) else "regular",
+                "uploadMode": "lfs" if _is_large(path, sizes[path]) else "regular",
                 "shouldIgnore": False,
                 "oid": _oid(path, repo.files[path]) if path in repo.files else None,
             }
-            for path in (file["path"] for file in json.loads(self.body)["files"])
+            for path in sizes
         ]
         self.reply(200, {"files": files})
 
@@ -159,6 +189,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.home = f"http://127.0.0.1:{self.server_port}", home
         self.repos, self.large, self.received = {}, {}, 0
+        self.collections = {}
         self.trouble = lambda method, path: None
         threading.Thread(target=self.serve_forever, daemon=True).start()
 

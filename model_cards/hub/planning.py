@@ -9,10 +9,14 @@ from chordsmith.runtime.checkpoint import SHIPPED
 from datasets_scripts.corpora import BUILDERS
 from datasets_scripts.store import OWN_TUNES, RATINGS, is_built, load_report
 from lead_sheet.errors import InputError
+from model_cards.dataset_card import corpus_of
 from model_cards.hub import staging
-from model_cards.hub.repository import Repository
+from model_cards.hub.repository import Kind, Repository
+from model_cards.hub.source import stage_source
+from model_cards.links import PROJECT, Links
+from model_cards.terms import is_free_to_republish
 
-KINDS = ("models", "datasets", "metrics", "space")
+KINDS = ("models", "datasets", "metrics", "space", "source")
 RESULTS = Path("docs/results")
 
 
@@ -23,8 +27,7 @@ class Job(NamedTuple):
 
 def _check_republishable(data: Path, name: str) -> None:
     """A dataset's report says what it was built from, whatever its folder is called."""
-    corpus = load_report(data, name).get("corpus")
-    if corpus in BUILDERS and BUILDERS[corpus].NEVER_REPUBLISH:
+    if BUILDERS[corpus_of(name, load_report(data, name))].NEVER_REPUBLISH:
         raise InputError(f"dataset {name} holds Wikifonia's songs, which may not be republished")
 
 
@@ -33,11 +36,11 @@ def _reason_to_leave_out(data: Path, name: str) -> str | None:
     builder = BUILDERS[name]
     if builder.NEVER_REPUBLISH:
         return "which is never republished"
-    if not builder.PIN or not builder.LICENSE:
+    if not is_free_to_republish(name):
         return f"for its terms ({builder.TERMS}); --include sends it"
     if not is_built(data, name):
         return f"which `python -m datasets_scripts {name}` builds"
-    if load_report(data, name)["content"] != builder.PIN.digest:
+    if builder.PIN and load_report(data, name)["content"] != builder.PIN.digest:
         return "which is not the pinned corpus; --include sends it"
     return None
 
@@ -69,20 +72,22 @@ def plan(
         included: datasets to publish although their terms are unclear.
     """
 
-    def repository(kind: str, name: str, sdk: str | None = None) -> Repository:
-        return Repository(f"{namespace}/{name}", kind, Path(f"{kind}s", name), sdk)
+    def repository(kind: Kind, name: str) -> Repository:
+        return Repository(f"{namespace}/{name}", kind, Path(f"{kind}s", name))
 
     if "models" in kinds:
         if not RESULTS.is_dir():
             raise InputError(f"the cards need {RESULTS}; run this in the repository's top folder")
         for folder in sorted(SHIPPED.iterdir()):
-            fill = partial(staging.stage_model, checkpoint=folder, results=RESULTS)
+            fill = partial(
+                staging.stage_model, checkpoint=folder, results=RESULTS, links=Links(namespace)
+            )
             yield Job(repository("model", folder.name), fill)
     if "datasets" in kinds:
         for name in _dataset_names(data, included):
             yield Job(repository("dataset", name), partial(staging.stage_dataset, data=data))
     if "metrics" in kinds:
         for card in sorted(staging.METRICS.glob("*/README.md")):
-            yield Job(repository("space", card.parent.name, "static"), staging.stage_metric)
-    if "space" in kinds:
-        yield Job(repository("space", "chordsmith", "gradio"), staging.stage_space)
+            yield Job(repository("space", card.parent.name), staging.stage_metric)
+    if "source" in kinds:
+        yield Job(repository("model", PROJECT), stage_source)

@@ -13,7 +13,7 @@ from transformers.utils import logging
 from lead_sheet.errors import InputError, located
 from lead_sheet.system.storage import staged
 from model_cards.hub.planning import RESULTS, Job
-from model_cards.hub.repository import Repository, namespace_of
+from model_cards.hub.repository import Repository
 from model_cards.hub.staging import stage_model
 from model_cards.hub.uploading import check_access, check_target, upload
 from model_cards.hub.verifying import verify
@@ -23,7 +23,7 @@ _STAGING_MARK = ".staged"  # a folder that holds this file may be replaced
 
 def check_targets(jobs: Sequence[Job], public: bool) -> None:
     """Finds what the Hub would refuse, before any work is done. The jobs share one namespace."""
-    check_access(namespace_of(jobs[0].repository.id))
+    check_access(jobs[0].repository.namespace)
     for repository, _ in jobs:
         with located(repository.id):
             check_target(repository, public)

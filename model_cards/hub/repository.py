@@ -4,10 +4,14 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from huggingface_hub.utils import validate_repo_id
 
 from lead_sheet.errors import InputError
+
+Kind = Literal["model", "dataset", "space"]
+SPACE_SDK = "static"  # of every Space here: the Hub only serves its files, and does so for free
 
 
 def namespace_of(repository_id: str) -> str:
@@ -23,9 +27,8 @@ def namespace_of(repository_id: str) -> str:
 @dataclass(frozen=True)
 class Repository:
     id: str  # NAMESPACE/NAME
-    type: str  # "model", "dataset" or "space"
+    type: Kind
     folder: Path
-    sdk: str | None = None  # a Space's kind: "static" or "gradio"
 
     def __post_init__(self) -> None:
         namespace_of(self.id)
@@ -34,6 +37,10 @@ class Repository:
     def name(self) -> str:
         return self.id.partition("/")[2]
 
+    @property
+    def namespace(self) -> str:
+        return namespace_of(self.id)
+
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text, encoding="utf-8")
 
@@ -41,6 +48,9 @@ class Repository:
         """Copies only the files that match, so that nothing else in the owner's folder goes up."""
         for pattern in patterns:
             for path in source.glob(pattern):
-                target = self.folder / path.relative_to(source)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target)
+                self.copy_file(path, path.relative_to(source).as_posix())
+
+    def copy_file(self, path: Path, name: str) -> None:
+        target = self.folder / name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)

@@ -1,58 +1,52 @@
 """The folder of each kind of Hub repository, laid out as it is uploaded."""
 
 import re
-import shutil
 from html import escape
-from importlib.metadata import requires, version
 from importlib.resources import files
 from pathlib import Path
 
-from huggingface_hub import constants
-
 from chordsmith.runtime.checkpoint import HARMONIZER, Checkpoint
-from datasets_scripts.store import RATINGS, REPORT, load_report
+from datasets_scripts.store import LICENCE, OWN_TUNES, RATINGS, REPORT, load_report
 from lead_sheet.errors import InputError
-from model_cards.cards import PLOT, card
-from model_cards.dataset_card import builder_of, dataset_card
+from model_cards.cards import PLOT, card, licence
+from model_cards.dataset_card import corpus_of, dataset_card, dataset_licence
 from model_cards.examples import make_examples
 from model_cards.figures import comparisons, plotted
+from model_cards.hub.endpoint import add_endpoint
 from model_cards.hub.repository import Repository
-from model_cards.templates import with_metadata
+from model_cards.links import Links
+from model_cards.templates import filled, with_metadata
 from modeling.remote_code import add_remote_code
 
 METRICS = Path(str(files("evaluate_suite")), "metrics")
-_ENTRY_POINTS = Path(__file__).with_name("entry_points")
 _MODEL_FILES = ("*.json", "*.safetensors", "recipe.yaml", "onnx/*.onnx", "*_tokenizer/*.json")
-_APP_PACKAGES = ("chord_tokenizer", "chordsmith", "lead_sheet", "modeling")
 
 
-def _requirements(extra: str | None) -> str:
-    """A requirements.txt with what one of the package's extras adds, or with its base install."""
-    lines = []
-    for requirement in requires("chordsmith") or ():
-        library, _, marker = requirement.partition(";")  # as in `torch>=2.9; extra == "torch"`
-        is_wanted = f'"{extra}"' in marker if extra else not marker
-        if is_wanted:
-            lines.append(f"{library.strip()}\n")
-    return "".join(lines)
-
-
-def stage_model(repository: Repository, checkpoint: Path, results: Path) -> None:
-    """`checkpoint` is the model's folder, and `results` the one that may have its test figures."""
-    is_harmonizer = Checkpoint.open(checkpoint).config["model_type"] == HARMONIZER
+def stage_model(
+    repository: Repository, checkpoint: Path, results: Path, links: Links | None = None
+) -> None:
+    """
+    Args:
+        checkpoint: the model's folder.
+        results: the folder that may have its test figures.
+        links: the Space, source and datasets, if they are published beside it.
+    """
+    opened = Checkpoint.open(checkpoint)
     repository.copy(checkpoint, _MODEL_FILES)
-    repository.copy(_ENTRY_POINTS, ["handler.py"])
-    repository.write("requirements.txt", _requirements("torch"))
-    if is_harmonizer:
+    if opened.is_exported:
+        add_endpoint(repository)
+    else:
+        print(f"{repository.id} gets no endpoint handler, as that needs a current ONNX export")
+    if opened.config["model_type"] == HARMONIZER:
         add_remote_code(repository.folder)
 
     found = comparisons(checkpoint, results)
     in_plot = plotted(found)
     if in_plot:
         in_plot.plot(repository.folder / PLOT)
-    address = f"{constants.ENDPOINT}/{repository.id}/resolve/main"
     examples = make_examples(repository.folder)
-    repository.write("README.md", card(checkpoint, found, repository.id, examples, address))
+    repository.write("README.md", card(checkpoint, found, repository.id, links, examples))
+    repository.write(LICENCE, licence(checkpoint, repository.name))
 
 
 def stage_dataset(repository: Repository, data: Path) -> None:
@@ -63,9 +57,11 @@ def stage_dataset(repository: Repository, data: Path) -> None:
         raise InputError("the listeners' ratings may not be republished")
     repository.copy(data / name, ["*/*.parquet"])
     # The report on the owner's own folder quotes files that are no tunes, and may be private.
-    if builder_of(name, report).repository():
+    if corpus_of(name, report) != OWN_TUNES:
         repository.copy(data / name, [REPORT])
-    repository.write("README.md", dataset_card(data / name, report, repository.id))
+    (repository.folder / LICENCE).write_bytes(dataset_licence(data / name, report))
+    links = Links(repository.namespace)
+    repository.write("README.md", dataset_card(data / name, report, repository.id, links))
 
 
 def stage_metric(repository: Repository) -> None:
@@ -74,28 +70,9 @@ def stage_metric(repository: Repository) -> None:
     repository.copy(METRICS / name, ("[a-z]*.py",))  # not the package's __init__.py
     text = (METRICS / name / "README.md").read_text(encoding="utf-8")
     text = text.replace(f"evaluate_suite/metrics/{name}", repository.id)
+    text = filled("metric.md", {"text": text, "project": Links(repository.namespace).source})
     metadata = {"title": re.findall("# (.*)", text)[0], "sdk": "static", "license": "mit"}
     repository.write("README.md", with_metadata(metadata | {"tags": ["evaluate", "metric"]}, text))
     repository.write(
         "index.html", f"<!DOCTYPE html>\n<meta charset=utf-8><pre>{escape(text)}</pre>\n"
     )
-
-
-def stage_space(repository: Repository) -> None:
-    """The app, with its own copy of the package and of the two models that the page uses."""
-    unused = shutil.ignore_patterns("__pycache__", "jazz-changes", "jazz-rhythm")
-    for package in _APP_PACKAGES:
-        shutil.copytree(str(files(package)), repository.folder / package, ignore=unused)
-    repository.copy(_ENTRY_POINTS, ["app.py"])
-    repository.write("requirements.txt", _requirements(None))
-    metadata = {
-        "title": "chordsmith",
-        "short_description": "Chords for your melody, ideas for your changes",
-        "sdk": "gradio",
-        "sdk_version": version("gradio"),
-        "python_version": "3.11",
-        "app_file": "app.py",
-        "tags": ["music", "chords"],
-    }
-    text = "Harmonize a melody, compose changes, or see where a tune surprises.\n"
-    repository.write("README.md", with_metadata(metadata, text))
