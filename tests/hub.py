@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 import yaml
 
 TOKEN, USER = "hf_" + "s3cr3t" * 6, "ann"
-_LARGE = (".safetensors", ".onnx", ".parquet", ".wav", ".png", ".wasm", ".zip")
+_LARGE = (".safetensors", ".onnx", ".parquet", ".wav", ".png", ".wasm", ".zip", ".bin")
 _LARGEST_PLAIN_FILE = 10_000_000  # bytes; the Hub wants a larger one in its storage for them
 
 

@@ -14,6 +14,7 @@ from model_cards.hub import staging
 from model_cards.hub.repository import Kind, Repository
 from model_cards.hub.source import stage_source
 from model_cards.links import PROJECT, Links
+from model_cards.space.staging import stage_space
 from model_cards.terms import is_free_to_republish
 
 KINDS = ("models", "datasets", "metrics", "space", "source")
@@ -75,6 +76,8 @@ def plan(
     def repository(kind: Kind, name: str) -> Repository:
         return Repository(f"{namespace}/{name}", kind, Path(f"{kind}s", name))
 
+    if "space" in kinds:  # first, so that it leads the collection
+        yield Job(repository("space", PROJECT), stage_space)
     if "models" in kinds:
         if not RESULTS.is_dir():
             raise InputError(f"the cards need {RESULTS}; run this in the repository's top folder")

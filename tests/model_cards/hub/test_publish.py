@@ -22,7 +22,7 @@ from tests.music import ROOT
 
 MODELS = ["chords", "harmonizer", "jazz-changes", "jazz-rhythm"]
 METRICS = ["chord_cross_entropy", "complexity_correlation", "harmony_measures", "hits_at_k"]
-# The Space's page has tests of its own, as it is built from downloads.
+# The Space has a test of its own, as it is built from downloads.
 ALL_BUT_THE_PAGE = ["--include", "mine", "--only", "models", "datasets", "metrics", "source"]
 MELODY = "3/4 D4 | G4:2 Bb4 | A4:1.5 G4:0.5 F#4 | G4:3~ | G4 r D5 | Eb5:2 C5 | D5 A4 F#4 | G4:3"
 
@@ -227,6 +227,19 @@ def test_a_card_has_the_results_its_sources_and_examples_with_sound(hub, name):
     assert all(
         files[f"onnx/{p.name}"] == p.read_bytes() for p in (SHIPPED / name / "onnx").iterdir()
     )
+
+
+@pytest.mark.skipif(not shutil.which("npm"), reason="needs npm on the PATH")
+def test_the_space_goes_up_whole_and_replaces_an_earlier_one(empty_hub, tmp_path):
+    earlier = {".chordsmith": b"Ours\n", "app.py": b"", "requirements.txt": b"", "mine.png": b""}
+    empty_hub.repos["space", "ann/chordsmith"] = repo = Repo(True, earlier)
+    assert publish(empty_hub, tmp_path, "ann", "--only", "space").returncode == 0
+    staged = tmp_path / "staged/spaces/chordsmith"
+    paths = [path for path in staged.rglob("*") if path.is_file()]
+    wanted = {path.relative_to(staged).as_posix(): path.read_bytes() for path in paths}
+    assert set(repo.files) == {*wanted, "mine.png"} and "index.html" in wanted
+    assert all(repo.files[name] == data for name, data in wanted.items())
+    assert max(wanted.values(), key=len) in empty_hub.large.values()
 
 
 def test_a_dry_run_leaves_the_folders_and_only_free_corpora_go_unnamed(empty_hub, shared, tmp_path):
