@@ -6,29 +6,23 @@ import os
 import platform
 import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import asdict
+import traceback
+from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from time import perf_counter
 
-from benchmarks.timing import Row
-from lead_sheet.errors import command
+from benchmarks.running import ROOT, run_python
+from benchmarks.trial import FULL, QUICK, Figures, Trial
+from lead_sheet.errors import InputError, command
 from lead_sheet.system.extras import needs
 from lead_sheet.system.replacing import add_overwrite_option, confirm_replacing
 from lead_sheet.system.storage import write_bytes
 
-GROUPS = ("musicians", "corpora", "features", "training")
-
-
-class Effort(NamedTuple):
-    rounds: int  # of each timing
-    tunes: int | None  # taken from each corpus; None takes all
-    training_steps: int
-    training_rounds: int
-
-
-_FULL = Effort(rounds=5, tunes=None, training_steps=120, training_rounds=3)
-_QUICK = Effort(rounds=1, tunes=4, training_steps=4, training_rounds=1)
+# Each is a module here with a function `measure`. It is imported when its turn comes, so that
+# `training` runs on a machine that has few libraries.
+PARTS = ("targets", "training", "release", "features", "installs", "page", "space")
+_PACKAGES = ("chord_tokenizer", "chordsmith", "lead_sheet", "modeling")  # that commands import
 
 
 def _processor() -> str:
@@ -41,64 +35,33 @@ def _processor() -> str:
 
 
 def _hardware() -> str:
-    import torch
+    with needs("dev"):
+        import torch
 
     gpu = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
-    return f"{os.cpu_count()} cores of {_processor()}, {gpu}; Python {platform.python_version()}"
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return f"{cores} cores of {_processor()}, {gpu}; Python {platform.python_version()}"
 
 
-def _rows(args: argparse.Namespace, effort: Effort, scratch: Path) -> Iterator[Row]:
-    """Each group imports its own libraries, so that `training` runs on a machine that has few."""
-    if "musicians" in args.only or "corpora" in args.only:
-        from benchmarks.inputs import Corpora
-        from benchmarks.targets import Targets
-
-        targets = Targets(scratch, effort.rounds)
-    if "musicians" in args.only:
-        yield from targets.whole_processes()
-        yield from targets.warm_calls()
-        yield from targets.generating()
-    if "corpora" in args.only:
-        corpora = Corpora(args.archives, scratch, effort.tunes)
-        yield from targets.batches(corpora)
-        yield from targets.reading(corpora)
-    if "training" in args.only:
-        from benchmarks.training import training
-
-        yield from training(
-            args.data, scratch, effort.training_steps, effort.training_rounds, args.peak_tflops
-        )
-
-
-def _print_features(table: dict[str, dict[str, list[float]]]) -> None:
-    for name, by_interface in table.items():
-        parts = []
-        for interface, times in by_interface.items():
-            if times:
-                parts.append(f"{interface} {[round(time, 3) for time in times]} s")
-        print(f"{name}: {', '.join(parts)}")
-
-
-def _measure(args: argparse.Namespace, scratch: Path) -> dict[str, Any]:
-    """The figures of the groups that were asked for. Each is printed once it is known."""
-    effort = _QUICK if args.quick else _FULL
-    results: dict[str, Any] = {"rows": [], "hardware": _hardware()}
-    for row in _rows(args, effort, scratch):
-        results["rows"].append(asdict(row) | {"ratio": row.ratio})
-        print(f"{row.job}: {row.ours:.4g} {row.unit}, {row.ratio:.1f} x {row.alternative}")
-    if "features" in args.only:
-        from benchmarks.features import features, scaling
-
-        results["features"] = features(scratch, effort.rounds)
-        results["scaling"] = scaling(effort.rounds)
-        _print_features(results["features"])
-    return results
+def _measured(part: str, trial: Trial) -> Figures:
+    """The part's figures, which are printed too."""
+    print(f"== {part}", flush=True)
+    start = perf_counter()
+    with needs("dev"):
+        figures: Figures = import_module(f"benchmarks.{part}").measure(trial)
+    for row in figures.get("rows", ()):
+        comparison = f"{row['ratio']:.2f} x {row['alternative']}"
+        print(f"{row['job']}: {row['ours']:.4g} {row['unit']}, {comparison}")
+    for name in figures.keys() - {"rows"}:
+        print(f"{name}: {figures[name]}")
+    print(f"that took {perf_counter() - start:.0f} s", flush=True)
+    return figures
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--only", nargs="+", choices=GROUPS, default=GROUPS)
+    add("--only", nargs="+", choices=PARTS, default=PARTS)
     add(
         "--archives",
         type=Path,
@@ -109,18 +72,45 @@ def _parser() -> argparse.ArgumentParser:
     add("--quick", action="store_true", help="the fewest rounds and tunes, to see that it runs")
     add("-o", "--output", type=Path, help="write the figures as JSON")
     add_overwrite_option(parser)
+    add("--update", action="store_true", help="keep the output's figures of the other parts")
     return parser
+
+
+def _earlier_figures(args: argparse.Namespace) -> dict[str, Figures]:
+    """Those that stay in the output file. Each part's say in which run they were measured."""
+    if args.update and (args.quick or not args.output):
+        raise InputError("--update needs -o, and does not go with --quick")
+    if args.update and args.output.exists():
+        return dict(json.loads(args.output.read_bytes()).get("parts", {}))
+    if args.output:
+        confirm_replacing([args.output], args.overwrite)
+    return {}
 
 
 @command
 def main() -> None:
     args = _parser().parse_args()
-    if args.output:
-        confirm_replacing([args.output], args.overwrite)
-    with needs("dev"), tempfile.TemporaryDirectory() as scratch:
-        results = _measure(args, Path(scratch))
-    if args.output:
-        write_bytes(args.output, f"{json.dumps(results, indent=1)}\n".encode())
+    results = _earlier_figures(args)
+    run = {"started": datetime.now(UTC).isoformat(timespec="seconds"), "hardware": _hardware()}
+    run_python("-m", "compileall", "-q", "-x", "checkpoints", *(ROOT / name for name in _PACKAGES))
+    failed = []
+    with tempfile.TemporaryDirectory() as scratch:
+        effort = QUICK if args.quick else FULL
+        trial = Trial(Path(scratch), effort, args.archives, args.data, args.peak_tflops)
+        for part in args.only:
+            try:
+                results[part] = {"run": run} | _measured(part, trial)
+            except InputError as error:
+                print(f"error: {error}", file=sys.stderr)
+                failed.append(part)
+            except Exception:  # the other parts take minutes, and are not given up for this one
+                traceback.print_exc()
+                failed.append(part)
+            if args.output and results:
+                text = json.dumps({"parts": results}, indent=1)
+                write_bytes(args.output, f"{text}\n".encode())
+    if failed:
+        raise InputError(f"not all was measured; to add it, use --update --only {' '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -16,9 +16,9 @@ _RHYTHMS = ([1, 1, 1, 1], [2, 1, 1], [1.5, 0.5, 2], [1, 0.5, 0.5, 1, 1], [0.5] *
 _STEPS = (-2, -1, -1, 1, 1, 2)  # along the scale
 
 
-def melody(bars: int) -> str:
+def melody(bars: int, seed: int = 0) -> str:
     """Typed notes, about four a bar."""
-    rng = random.Random(bars)
+    rng = random.Random(f"{bars} {seed}")
     place = _SCALE.index("C5")
     words = []
     for _ in range(bars):
@@ -30,10 +30,10 @@ def melody(bars: int) -> str:
     return "4/4 " + " ".join(words)
 
 
-def chart(bars: int) -> str:
+def chart(bars: int, seed: int = 0) -> str:
     """Bars drawn at random from `CHART`."""
     options = CHART.strip(" |").split(" | ")
-    return " | ".join(random.Random(bars).choices(options, k=bars))
+    return " | ".join(random.Random(f"{bars} {seed}").choices(options, k=bars))
 
 
 @dataclass
@@ -63,5 +63,9 @@ class Corpora:
         return self._unpacked("openewld", r"\.mxl$")
 
     @cached_property
+    def playlist(self) -> Path:
+        return self._unpacked("ireal", r"jazz1460\.txt$")[0]
+
+    @cached_property
     def jazz(self) -> list[LeadSheet]:
-        return read_all(self._unpacked("ireal", r"jazz1460\.txt$")[0])[: self.limit]
+        return read_all(self.playlist)[: self.limit]

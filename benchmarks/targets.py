@@ -2,18 +2,20 @@
 
 import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import music21
 from transformers.utils import logging
 
 import chordsmith
 from benchmarks import stock
-from benchmarks.inputs import CHART, Corpora, melody
-from benchmarks.timing import Call, Row, in_turns, processes
+from benchmarks.inputs import CHART, Corpora, chart, melody
+from benchmarks.timing import WARM_CALLS_A_ROUND, Call, Row, as_figures, in_turns, processes
+from benchmarks.trial import Figures, Trial
 from chord_tokenizer.melody import melody_arrays
 from chordsmith.changes.loaded_model import load_chord_model
 from chordsmith.runtime.checkpoint import SHIPPED
@@ -22,10 +24,19 @@ from modeling.remote_code import add_remote_code
 _PIPELINE = "the stock pipeline"
 _LOOP = f"a loop over {_PIPELINE}"
 
-# A short job is timed this many times more often than a whole process.
-_WARM_CALLS_A_ROUND = 8
 _CHORUSES_A_ROUND = 4
-_MOST_CORPUS_ROUNDS = 3
+_SCORES_FOR_EACH_READ = 4  # music21 takes most of a minute over them all
+_INPUTS: dict[str, Callable[[int], str]] = {  # by seed
+    "suggest": lambda seed: " ".join(Random(seed).sample(CHART.replace("|", "").split(), 2)),
+    "complexity": partial(chart, 8),
+    "harmonize": partial(melody, 32),
+}
+
+
+def _on_each(job: Callable[[str], object], texts: Sequence[str]) -> Call:
+    """A call that takes the next of the texts each time."""
+    waiting = iter(texts)
+    return lambda: job(next(waiting))
 
 
 class Targets:
@@ -57,18 +68,21 @@ class Targets:
             )
 
     def warm_calls(self) -> Iterator[Row]:
-        for job, (_, text) in self.jobs.items():
+        """Each call gets another input, so that no answer is a cached one."""
+        rounds = WARM_CALLS_A_ROUND * self.rounds
+        for job in self.jobs:
+            texts = [_INPUTS[job](seed) for seed in range(2 * rounds)]  # with the untimed calls
             calls = [
-                partial(getattr(chordsmith, job), text),
-                partial(stock.JOBS[job], self.pipes[job], text),
+                _on_each(getattr(chordsmith, job), texts),
+                _on_each(partial(stock.JOBS[job], self.pipes[job]), texts),
             ]
-            ours, theirs = in_turns(calls, _WARM_CALLS_A_ROUND * self.rounds)
+            ours, theirs = in_turns(calls, rounds)
             target = None if job == "complexity" else 3
             yield Row(f"`{job}`, one warm call", "s", ours, theirs, _PIPELINE, target)
 
     def generating(self) -> Iterator[Row]:
         """The alternative samples as many words, with no regard to form or cadence."""
-        seeds = count()
+        seeds = count(_CHORUSES_A_ROUND * self.rounds)  # after those that are counted below
         encoder = load_chord_model().encoder
         rounds = _CHORUSES_A_ROUND * self.rounds
         sheets = (chordsmith.generate(bars=32, seed=seed) for seed in range(rounds))
@@ -89,7 +103,7 @@ class Targets:
             lambda: [*chordsmith.for_each(chordsmith.complexity, charts)],
             lambda: [stock.complexity(self.pipes["complexity"], text) for text in texts],
         ]
-        ours, theirs = in_turns(calls, min(self.rounds, _MOST_CORPUS_ROUNDS), warm=False)
+        ours, theirs = in_turns(calls, 1, warm=False)
         yield Row("rank all of Jazz 1460", "s", ours, theirs, _LOOP, target=3)
         tunes = [chordsmith.read(path) for path in corpora.openewld]
         arrays = [melody_arrays(tune) for tune in tunes]
@@ -101,16 +115,31 @@ class Targets:
         yield Row("harmonize all of OpenEWLD", "s", ours, theirs, _LOOP, target=3)
 
     def reading(self, corpora: Corpora) -> Iterator[Row]:
+        paths = corpora.openewld[::_SCORES_FOR_EACH_READ]
+
         def ours() -> None:
-            for path in corpora.openewld:
+            for path in paths:
                 chordsmith.read(path)
 
         def theirs() -> None:
-            for path in corpora.openewld:
+            for path in paths:
                 with warnings.catch_warnings(action="ignore"):
                     music21.converter.parse(path, forceSource=True, storePickle=False)
 
         (our_time,) = in_turns([ours], self.rounds)
         (their_time,) = in_turns([theirs], 1, warm=False)
         alternative = "`music21.converter.parse`"
-        yield Row("read all of OpenEWLD", "s", our_time, their_time, alternative, target=20)
+        yield Row("read a quarter of OpenEWLD", "s", our_time, their_time, alternative, target=20)
+
+
+def measure(trial: Trial) -> Figures:
+    targets = Targets(trial.scratch, trial.effort.rounds)
+    return as_figures(
+        [
+            *targets.whole_processes(),
+            *targets.warm_calls(),
+            *targets.generating(),
+            *targets.batches(trial.corpora),
+            *targets.reading(trial.corpora),
+        ]
+    )

@@ -1,6 +1,5 @@
 """train.py beside the stock Trainer, in real tokens a second: padding is not counted."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -9,21 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-import yaml
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
-from benchmarks.timing import Row, run_python
+from benchmarks.timing import Row, as_figures, training_rates
+from benchmarks.trial import Figures, Trial
 from modeling.arrays import IGNORE, Inputs, stack
 from training.chord_models.thesis_task import ThesisTask
 from training.data import Data
 from training.li_sung.task import LiSungTask
 from training.recipe import Recipe, load_recipe, recipe_path
 
-_TRAIN = Path(__file__).parent.parent / "train.py"
 _CONTEXT = 512  # of both models, and what the slowest alternative pads every example to
 _SECTIONS = 32  # in one of the thesis's batches
 _ROW_LENGTH = 64  # of the rows that they are packed into
 _LEARNING_RATE = 1e-4
+_PADDED_STEPS = 6  # of the slowest alternative, which takes over a second for each
 _WARM_UP_STEPS = 2  # of the Trainer, which are not timed
 _OPERATIONS_A_WEIGHT = 6  # for each token, forward and back
 
@@ -50,16 +49,6 @@ class _Clock(TrainerCallback):
         if torch.cuda.is_available():
             torch.cuda.synchronize()
         self.times.append(perf_counter())
-
-
-def _ours(recipe: Recipe, data: Path, folder: Path) -> float:
-    """Tokens a second, as train.py reports them for the second half of a run."""
-    folder.mkdir()
-    (folder / "recipe.yaml").write_text(yaml.safe_dump(asdict(recipe)))
-    device = "--mixed_precision=bf16" if torch.cuda.is_available() else "--cpu"
-    launch = ["-m", "accelerate.commands.launch", "--num_processes=1", device]
-    log = run_python(*launch, _TRAIN, folder / "recipe.yaml", "--data", data, "--output", folder)
-    return float(re.findall(r"(\d+) labels/s", log)[-1])
 
 
 def _stock(contest: _Contest, steps: int, length: int | None, folder: Path) -> float:
@@ -102,23 +91,17 @@ def _padded_texts(rows: list[Inputs], length: int | None) -> Inputs:
     return batch
 
 
-def _shortened(name: str, steps: int, **model: Any) -> Recipe:
+def _last_stage(name: str, **model: Any) -> Recipe:
     """A paper's last stage with AdamW: at the paper's size on a GPU, and else at a CPU's."""
     if not torch.cuda.is_available():
         name += "-cpu"
     recipe = load_recipe(recipe_path(name))
-    stage = replace(
-        recipe.stages[-1],
-        steps=2 * steps,  # of which the second half is timed
-        validate_every=steps,
-        optimizer="adamw",
-        learning_rate=_LEARNING_RATE,
-    )
+    stage = replace(recipe.stages[-1], optimizer="adamw", learning_rate=_LEARNING_RATE)
     return replace(recipe, model=recipe.model | model, stages=[stage])
 
 
 def _thesis(data: Path, steps: int, rng: np.random.Generator) -> _Contest:
-    recipe = _shortened("agosti-changes", steps, n_positions=_CONTEXT)
+    recipe = _last_stage("agosti-changes", n_positions=_CONTEXT)
     (stage,) = recipe.stages
     task = ThesisTask(recipe, Data(data))
     texts = [task.draw("", stage, rng) for _ in range(steps * _SECTIONS)]
@@ -131,7 +114,7 @@ def _thesis(data: Path, steps: int, rng: np.random.Generator) -> _Contest:
 
 
 def _li_sung(data: Path, steps: int, rng: np.random.Generator) -> _Contest:
-    recipe = _shortened("li-sung", steps, window=_CONTEXT)
+    recipe = _last_stage("li-sung", window=_CONTEXT)
     (stage,) = recipe.stages
     task = LiSungTask(recipe, Data(data))
     one_at_a_time = replace(stage, batch_size=1)
@@ -142,30 +125,24 @@ def _li_sung(data: Path, steps: int, rng: np.random.Generator) -> _Contest:
     return _Contest("Li and Sung's harmonizer", recipe, task.model, tunes, stage.batch_size, stack)
 
 
-def training(
-    data: Path, scratch: Path, steps: int, rounds: int, peak_tflops: float | None
-) -> Iterator[Row]:
-    """The papers' models, each timed over `steps` steps, `rounds` times.
+def _rows(trial: Trial, contest: _Contest) -> Iterator[Row]:
+    steps = trial.effort.training_steps
+    folder = trial.scratch / f"run-{contest.recipe.task}"
+    precision = "bf16" if torch.cuda.is_available() else "no"
+    ours = training_rates(asdict(contest.recipe), steps, trial.data, folder, precision)["labels"]
+    theirs = _stock(contest, steps, None, trial.scratch)
+    padded = _stock(contest, min(steps, _PADDED_STEPS), _CONTEXT, trial.scratch)
+    job = f"train {contest.name}"
+    yield Row(job, "tokens/s", ours, padded, f"`Trainer`, padding to {_CONTEXT}", target=4)
+    alternative = "`Trainer`, padding each batch to its longest"
+    yield Row(job, "tokens/s", ours, theirs, alternative, target=1.5)
+    if trial.peak_tflops:
+        weights = contest.model.num_parameters(exclude_embeddings=True)
+        percent = 100 * _OPERATIONS_A_WEIGHT * weights / (trial.peak_tflops * 1e12)  # for a token
+        yield Row(job, "% of peak", ours * percent, theirs * percent, "the same", target=2)
 
-    Args:
-        data: the folder of the built datasets.
-        peak_tflops: the most that the GPU can do, if the share of it that is used is wanted.
-    """
+
+def measure(trial: Trial) -> Figures:
     rng = np.random.default_rng(0)
-    padded_steps = max(steps // 8, 4)  # these are far slower
-    for contest in (_thesis(data, steps, rng), _li_sung(data, steps, rng)):
-        turns = []  # the sides take turns, so that a busy minute does not hit one alone
-        for turn in range(rounds):
-            ours = _ours(contest.recipe, data, scratch / f"run-{contest.recipe.task}-{turn}")
-            theirs = _stock(contest, steps, None, scratch)
-            padded = _stock(contest, padded_steps, _CONTEXT, scratch)
-            turns.append((ours, theirs, padded))
-        ours, theirs, padded = np.median(turns, axis=0).tolist()
-        job = f"train {contest.name}"
-        yield Row(job, "tokens/s", ours, padded, f"`Trainer`, padding to {_CONTEXT}", target=4)
-        alternative = "`Trainer`, padding each batch to its longest"
-        yield Row(job, "tokens/s", ours, theirs, alternative, target=1.5)
-        if peak_tflops:
-            weights = contest.model.num_parameters(exclude_embeddings=True)
-            percent = 100 * _OPERATIONS_A_WEIGHT * weights / (peak_tflops * 1e12)  # for each token
-            yield Row(job, "% of peak", ours * percent, theirs * percent, "the same", target=2)
+    contests = (make(trial.data, trial.effort.training_steps, rng) for make in (_thesis, _li_sung))
+    return as_figures(row for contest in contests for row in _rows(trial, contest))

@@ -26,6 +26,11 @@ def call(*command, cwd, **more):
     return subprocess.run(command, cwd=cwd, env=ENVIRONMENT | more, capture_output=True, text=True)
 
 
+def files_in(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {path for path in paths if "__pycache__" not in path.parts}
+
+
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     """The working tree, as a repository of its own."""
@@ -61,19 +66,17 @@ def installed(request, source, base_python, tmp_path_factory):
 
 
 def test_every_musicians_command_runs(installed):
-    for name in ("a.musicxml", "a.html", "a.wav"):
+    for name in ("a.musicxml", "a.html", "a.wav", "a.pdf"):
         assert installed("harmonize", EXAMPLE, "-o", name).stderr == f"wrote {name}\n"
     assert names(read(installed.folder / "a.musicxml")) == names(harmonize(EXAMPLE))
     assert "Cmaj7" in installed("suggest", "Dm7 G7").stdout
     assert installed("generate", "--model", "jazz-rhythm", "--bars", 4).stdout.count("|") == 5
+    assert "Imaj7" in installed("analyse", "Dm7 | G7 | Cmaj7").stdout
+    assert "was" in installed("reharmonize", "Dm7 | G7 | Cmaj7 | Cmaj7", "--amount", 1).stdout
     assert "bits a chord" in installed("complexity", "Dm7 G7 C", "--plot", "a.png").stdout
 
 
 def test_the_checkpoints_are_installed_whole_and_nothing_that_needs_a_checkout(installed):
-    def files_in(folder):
-        paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-        return {path for path in paths if "__pycache__" not in path.parts}
-
     site = installed.folder / "site"
     assert files_in(site / "chordsmith/checkpoints") == files_in(SHIPPED)
     for name in ("training", "recipes", "benchmarks", "tests", "evaluate_suite/papers"):
@@ -96,17 +99,12 @@ def test_a_missing_extra_gives_the_line_that_installs_it(installed, base_python)
         assert done.stderr.endswith(f'pip install ".[{extra}]"\n')
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["convert", "C | G"]])
-def test_help_and_convert_import_no_model_library(arguments):
-    imports = call(
-        sys.executable, "-X", "importtime", "-m", "chordsmith", *arguments, cwd=ROOT
-    ).stderr
-    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert "lead_sheet" in loaded and not loaded & {
-        "onnxruntime",
-        "torch",
-        "transformers",
-    }
+def test_the_page_is_installed_whole_and_makes_its_opening_example(installed, base_python):
+    page = "chordsmith/app/page"
+    assert files_in(installed.folder / "site" / page) == files_in(ROOT / page)
+    code = "from chordsmith.app.site import site_files; print(*site_files())"
+    served = installed("-c", code, program=base_python)
+    assert {"index.html", "main.js", "opening.wav"} <= set(served.stdout.split()), served.stderr
 
 
 def test_training_and_export_work_on_the_oldest_transformers(stock_python, tmp_path):

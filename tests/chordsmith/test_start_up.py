@@ -22,7 +22,8 @@ LIBRARIES = {"huggingface_hub", "matplotlib", "music21", "torch", "transformers"
 
 
 def modules_after(code):
-    command = [sys.executable, "-c", f"import sys; {code}; print(*sys.modules, file=sys.stderr)"]
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    command = [sys.executable, "-c", f"{listing}; {code}"]
     return set(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split())
 
 
@@ -44,6 +45,11 @@ def test_a_command_imports_no_other_command_and_no_unused_format(words, unused):
     commands = {name for name in modules if name.startswith("chordsmith.cli.commands.")}
     assert commands == {f"chordsmith.cli.commands.{words[0]}"}
     assert not modules & (unused | FORMATS_AND_PLAYERS | LIBRARIES)
+
+
+def test_help_imports_no_model_library():
+    modules = modules_after("from chordsmith.cli.main import main; main(['--help'])")
+    assert "chordsmith.cli.commands.app" in modules and not modules & {"onnxruntime", *LIBRARIES}
 
 
 def test_type_checkers_are_shown_the_very_names_that_can_be_imported():
