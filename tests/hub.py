@@ -146,7 +146,11 @@ class Handler(BaseHTTPRequestHandler):
     def resolve(self, repo, _, path):
         if path not in repo.files:
             return self.reply(404, {}, X_Error_Code="EntryNotFound", X_Repo_Commit=repo.sha)
-        self.reply(200, repo.files[path], ETag=_oid(path, repo.files[path]), X_Repo_Commit=repo.sha)
+        data = repo.files[path]
+        headers = {"ETag": _oid(path, data), "X_Repo_Commit": repo.sha}
+        if wanted := re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")):
+            return self.reply(206, data[int(wanted[1]) : int(wanted[2]) + 1], **headers)
+        self.reply(200, data, **headers)
 
     def preupload(self, repo, *_):
         sizes = {file["path"]: file["size"] for file in json.loads(self.body)["files"]}
