@@ -24,7 +24,7 @@ from lead_sheet.times import exact
 from modeling.arranging import Arrangement, Arranger
 from modeling.arrays import Integers
 from modeling.conditions import NOT_GIVEN
-from modeling.controls import Controls, Pin
+from modeling.controls import Controls, Pin, hinted_minor_tonic, settles_the_key
 
 MAX_VERSIONS = 20
 _ALTERNATIVES = 5
@@ -35,16 +35,15 @@ def _given_key(sheet: LeadSheet) -> Key | None:
     """The key that is settled already, or that the file names in a mode such as dorian."""
     if sheet.home:
         return sheet.home
-    if sheet.key and sheet.key.mode not in ("major", "minor"):
+    if sheet.key and settles_the_key(sheet.key.mode):
         return sheet.key
     return None
 
 
 def _minor_tonic(sheet: LeadSheet) -> int:
-    """Files say major for any key signature, but one that says minor mostly means it."""
-    if sheet.key and sheet.key.mode == "minor":
-        return sheet.key.tonic.pitch_class
-    return NOT_GIVEN
+    if sheet.key is None:
+        return NOT_GIVEN
+    return hinted_minor_tonic(sheet.key.mode, sheet.key.tonic.pitch_class)
 
 
 class SheetWriter:

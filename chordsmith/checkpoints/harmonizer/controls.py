@@ -64,3 +64,13 @@ def style_number(styles: Sequence[str] | None, style: str | None) -> int:
     if style.lower() not in known:
         raise ValueError(f"unknown style {style!r}; this model knows {', '.join(known) or 'none'}")
     return known.index(style.lower())
+
+
+def settles_the_key(stated_mode: str) -> bool:
+    """Whether a file that states this mode is believed. Files say major for any key signature."""
+    return stated_mode not in ("major", "minor")
+
+
+def hinted_minor_tonic(stated_mode: str, tonic: int) -> int:
+    """The `minor_tonic` for the key that a file states. One that says minor mostly means it."""
+    return tonic if stated_mode == "minor" else NOT_GIVEN

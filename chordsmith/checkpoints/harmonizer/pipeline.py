@@ -9,7 +9,7 @@ from transformers import Pipeline
 from .arranging import Arranger
 from .arrays import Integers
 from .conditions import NOT_GIVEN
-from .controls import Controls, style_number
+from .controls import Controls, hinted_minor_tonic, settles_the_key, style_number
 from .graphs import network_of
 from .key_names import key_name, key_number
 from .listening import BEATS, listen
@@ -49,15 +49,17 @@ class HarmonizePipeline(Pipeline):
         return options, {}, {}
 
     def _keys(self, source: Source, in_key: str | None) -> dict[str, Any]:
-        """The controls for the key. A row's major is only a signature, and its minor a hint."""
+        """The controls for the key that was asked for, or else for the one that a row states."""
         modes = getattr(self.model.config, "modes", None)
         if in_key is not None or not modes or not isinstance(source, Mapping):
             return {"key": key_number(modes, in_key)}
         stated = key_number(modes, source.get("key"))
-        mode, tonic = divmod(stated, 12)
-        if stated == NOT_GIVEN or modes[mode] == "major":
+        if stated == NOT_GIVEN:
             return {}
-        return {"minor_tonic": tonic} if modes[mode] == "minor" else {"key": stated}
+        mode, tonic = divmod(stated, 12)
+        if settles_the_key(modes[mode]):
+            return {"key": stated}
+        return {"minor_tonic": hinted_minor_tonic(modes[mode], tonic)}
 
     def preprocess(
         self, source: Source, style: str | None = None, in_key: str | None = None, **wishes: Any
