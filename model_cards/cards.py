@@ -178,10 +178,6 @@ def _try_it(links: Links | None) -> str:
     return "With chordsmith installed, `chordsmith app` opens its page in your browser."
 
 
-def _open_terms(config: Config, links: Links | None) -> str:
-    return ""
-
-
 def licence(folder: Path, name: str) -> str:
     """The text of the LICENSE of the model in `folder`, which is published under `name`."""
     fields = {
@@ -227,7 +223,6 @@ def card(
         "use": use,
         "results": _results(folder, found, is_on_hub=repository is not None),
         "sources": sources,
-        "open_terms": _open_terms(checkpoint.config, links),
         "limits": wording.limits,
     }
     datasets = []
