@@ -16,7 +16,10 @@ from lead_sheet.errors import InputError, located
 from lead_sheet.formats.reading import Part, Source, path_of, read_with_gaps
 from lead_sheet.formats.record import chord_record
 from lead_sheet.sheet import Change, LeadSheet
+from lead_sheet.theory.analysis.numerals import numeral
 from lead_sheet.theory.chord import Chord
+from lead_sheet.theory.functions import Role, role_in
+from lead_sheet.theory.harmonies import Context, spans
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.tonality import local_keys
 from lead_sheet.theory.transposition import as_fingered
@@ -37,12 +40,14 @@ class Suggestion:
     """A chord that could come, spelled for the key that it is heard in.
 
     `move` names the move that gives a substitute, such as "secondary dominant", if one does.
+    `role` is what the chord would do in the key, given the chords that follow it.
     """
 
     chord: Chord
     probability: float
     key: Key
     move: str | None = None
+    role: Role | None = None
 
     @property
     def symbol(self) -> str:
@@ -50,7 +55,10 @@ class Suggestion:
 
     @property
     def numeral(self) -> str:
-        return self.key.numeral(self.chord)
+        """As `analyse` writes it, so that A7 in C is `V7/ii`."""
+        if self.role is None:
+            return self.key.numeral(self.chord)
+        return numeral(self.chord, self.key, self.role)
 
     def record(self) -> dict[str, Any]:
         facts = {"probability": self.probability, "numeral": self.numeral, "key": str(self.key)}
@@ -110,6 +118,17 @@ def _between(
         bodies.append(filled[: len(filled) - unread])
     totals = log_probabilities(model.reader(), header, bodies, place)
     return list(zip(candidates, totals, strict=True))
+
+
+def _with_role(found: Suggestion, sheet: LeadSheet, index: int | None) -> Suggestion:
+    """The suggestion as it is heard at `index`. With None, no chord is known to follow it."""
+    place = len(sheet.chords) - 1 if index is None else index
+    nearby, place = _around(sheet, place)
+    harmonies = spans(_with_chord(nearby, place, found.chord))
+    context = next(span.context for span in harmonies if place in span.changes)
+    if index is None:
+        context = Context(context.own, None, None, None)
+    return replace(found, role=role_in(context, found.key.tonic.pitch_class, found.key.mode))
 
 
 def _with_shares(scored: Scored) -> Scored:
@@ -191,7 +210,8 @@ def suggest(
         substitute: a bar or "bar:beat", to ask what else could be played there. In a list with
             no bar lines, each chord is a bar.
         style, composer: whose habits to follow, such as "bossa" and "Jobim".
-        key: sets the spelling, the numerals and the moves; by default it is estimated.
+        key: the key that the chart is in. The model is told it, and it sets the spelling, the
+            numerals and the moves. By default those use an estimate.
         model: a shipped name, a folder or a Hub id.
         part, title: choose the chart within a file.
         harmonizer: the model that hears the melody under a substitute, if there is a melody.
@@ -201,18 +221,20 @@ def suggest(
     sounding, gaps = read_with_gaps(chart, part=part, title=title)
     loaded = load_chord_model(model)
     given_key = Key.parse(key) if key else None
-    header = loaded.header(style, composer)
+    header = loaded.header(style, composer, given_key)
     fingered, _ = as_fingered(sounding)
     sheet = spread_stacked(fingered)
     with located(path_of(chart)):
         index = _asked_about(loaded, sheet, gaps, substitute)
-    if index is None:
-        scored = _following(loaded, header, sheet, top)
-    elif substitute is None:
-        scored = _with_shares(_between(loaded, header, *_around(sheet, index)))
-    else:
+    if index is not None and substitute is not None:
         substitution = Substitution(sheet, index, given_key, style)
-        return _substitutes(loaded, header, substitution, harmonizer)[:top]
-    likeliest, _ = scored[0]
-    home = given_key or _key_with_answer(sheet, index, likeliest)
-    return [Suggestion(home.spell(chord), share, home) for chord, share in scored[:top]]
+        found = _substitutes(loaded, header, substitution, harmonizer)
+    else:
+        if index is None:
+            scored = _following(loaded, header, sheet, top)
+        else:
+            scored = _with_shares(_between(loaded, header, *_around(sheet, index)))
+        likeliest, _ = scored[0]
+        home = given_key or _key_with_answer(sheet, index, likeliest)
+        found = [Suggestion(home.spell(chord), share, home) for chord, share in scored]
+    return [_with_role(each, sheet, index) for each in found[:top]]

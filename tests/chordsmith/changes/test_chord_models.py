@@ -42,6 +42,24 @@ def test_substitutes_include_the_tritone():
     assert "Db" in roots(found) and "G7" not in [suggestion.symbol for suggestion in found]
 
 
+@pytest.mark.parametrize(
+    ("chart", "options", "symbol", "numeral"),
+    [
+        ("Cmaj7 Em7", {}, "A7", "V7/ii"),
+        ("Cmaj7 ? Dm7 G7", {}, "A7", "V7/ii"),
+        ("Cmaj7 | ? A7 | Dm7 G7 | C", {}, "Em7b5", "iiø7/ii"),
+        ("Dm7 | G7 | Cmaj7", {"substitute": 2}, "Db7", "subV7"),
+    ],
+)
+def test_a_suggestion_has_the_numeral_of_its_function(chart, options, symbol, numeral):
+    records = [found.record() for found in suggest(chart, 12, **options)]
+    assert (symbol, numeral) in [(record["symbol"], record["numeral"]) for record in records]
+
+
+def test_a_given_key_steers_the_model():
+    assert [suggest("C G", 1, key=key)[0].symbol for key in ("C", "Am")] == ["C", "Am"]
+
+
 def test_style_and_composer_steer():
     assert len(suggest("C G", style="pop")[0].chord.pitch_classes) == 3
     assert suggest("Am7 D7", composer="monk") != suggest("Am7 D7", composer="Jobim")
