@@ -89,8 +89,8 @@ class BarSampler:
         unfinished = drafts
         while unfinished:
             bodies = [draft.body for draft in unfinished]
-            if len(drafts) == 1:  # the reader remembers these, which often saves the next pass
-                bodies += [[*drafts[0].body, word] for word in self.grammar.likely_next(drafts[0])]
+            for draft in unfinished:  # the reader remembers these, which often saves the next pass
+                bodies += [[*draft.body, word] for word in self.grammar.likely_next(draft)]
             distributions = self.reader.next(self.header, bodies)
             for draft, distribution in zip(unfinished, distributions, strict=False):
                 self._add_word(draft, rule, distribution)
@@ -98,7 +98,7 @@ class BarSampler:
 
     def _copy_bar(self, drafts: list[Draft], original: int) -> None:
         """Repeat an earlier bar in each draft, and favour the drafts that lead into it."""
-        if len(drafts) > 1:
+        if any(draft.body != drafts[0].body for draft in drafts):
             distributions = self.reader.next(self.header, [draft.body for draft in drafts])
             for draft, distribution in zip(drafts, distributions, strict=True):
                 words = self.model.encoder.chord_words(draft.bars[original][0])
