@@ -1,5 +1,7 @@
 """What else could be played for one chord: the moves that apply there, and the melody's say."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from chordsmith.changes.judging import MelodyJudge
@@ -24,6 +26,7 @@ _GUIDE_DEGREES = (3, 4, 6, 7)  # a chord's third and seventh, or what stands in 
 _KEPT_GUIDES_BONUS = 3  # for keeping all of the original's
 _SHARED_TONES_BONUS = 2  # for having just the original's tones
 _SAME_JOB_PENALTY = 4  # the same chord with a note more or less is hardly a substitute
+_VARIANT_PENALTY = 3  # for each better candidate that differs from it only in added notes
 _RUBBING_PENALTY = 5  # if shorter notes rub against it more than against the original
 _MELODY_WEIGHT = 1.5  # of the harmonizer's gain
 
@@ -42,6 +45,16 @@ def _kinship(chord: Chord, original: Chord) -> float:
     if is_part_of_it or job_of(chord) == job_of(original):
         score -= _SAME_JOB_PENALTY
     return score
+
+
+def _varied(scored: Iterable[tuple[Chord, float]]) -> Scored:
+    """Without this, G9, G13 and G7#11 would fill the top of the list."""
+    better = Counter[object]()
+    varied = []
+    for chord, score in sorted(scored, key=lambda pair: -pair[1]):
+        varied.append((chord, score - _VARIANT_PENALTY * better[job_of(chord)]))
+        better[job_of(chord)] += 1
+    return varied
 
 
 class Substitution:
@@ -109,4 +122,4 @@ class Substitution:
             if full.sound not in best or score > best[full.sound][1]:
                 best[full.sound] = (full, score)
         best.pop(site.chord.sound, None)
-        return list(best.values())
+        return _varied(best.values())
