@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 
 from chordsmith.reharmonizing.added_notes import with_sevenths, with_tensions
-from chordsmith.reharmonizing.merit import with_merit
+from chordsmith.reharmonizing.merit import with_merits
 from chordsmith.reharmonizing.options import Option, best_first, options_in, suits_melody
 from chordsmith.reharmonizing.taste import Taste
 from chordsmith.reharmonizing.workbench import Workbench
@@ -21,12 +21,14 @@ from lead_sheet.theory.moves.edit import (
     Edit,
     edited,
 )
+from lead_sheet.theory.moves.kinds import is_triad
 from lead_sheet.theory.moves.site import Site
 
 # An amount sets the most moves that are made. Fewer are made where few places have a good one.
 _MOST_MOVES_A_BAR = 1.1  # at an amount of 1
 _GROWTH = 2.0  # they grow as this power of the amount
 _LEAST_SHARE = 0.35  # of those are made in any case
+_LEAST_SHARE_IN_SEVENTHS = 0.3  # where the triads have been enriched already
 _LEAST_SHARE_ALONE = 0.7  # with no melody to speak for a new chord, few seem good
 _GOOD_MERIT = -3.6  # at an amount of 1, and nearer to 0 as the square of the amount
 _WORST_MERIT = -5.0  # a move below this is never made
@@ -84,15 +86,14 @@ class _Rounds:
         moves = set(self.bench.idiom.likings)
         if site.end in self._put_in:
             moves -= APPROACHES
+        if self.bench.idiom.in_sevenths and is_triad(site.chord):
+            moves.discard(EXTENSION)  # it was left a triad on purpose
         return edits_at(site, moves)
 
-    def _options(self) -> list[Option]:
-        options = []
-        for found in options_in(self.bench, self.draft, self._proposals):
-            option = with_merit(self.bench, found)
-            if option.score >= _WORST_MERIT:
-                options.append(option)
-        return options
+    def _options(self, most_moves: int) -> list[Option]:
+        allowed = options_in(self.bench, self.draft, self._proposals)
+        options = with_merits(self.bench, self.draft, allowed, most_moves)
+        return [option for option in options if option.score >= _WORST_MERIT]
 
     def _good_places(self, options: Iterable[Option]) -> int:
         limit = _GOOD_MERIT * self.bench.amount**2
@@ -125,13 +126,18 @@ class _Rounds:
                 if is_new and edit.move not in (RELATIVE_SUBSTITUTE, EXTENSION):
                     self._put_in.add(change.start)
 
+    def _least_share(self) -> float:
+        if not self.draft.notes:
+            return _LEAST_SHARE_ALONE
+        return _LEAST_SHARE_IN_SEVENTHS if self.bench.idiom.in_sevenths else _LEAST_SHARE
+
     def run(self) -> LeadSheet:
         """The draft after all its moves."""
         most = ceil(self._bars * _MOST_MOVES_A_BAR * self.bench.amount**_GROWTH)
-        least = ceil(most * (_LEAST_SHARE if self.draft.notes else _LEAST_SHARE_ALONE))
+        least = ceil(most * self._least_share())
         most_a_round = ceil(self._bars * _MOVES_A_BAR_A_ROUND)
         for _ in range(_MOST_ROUNDS):
-            options = self._options()
+            options = self._options(min(most, most_a_round))
             done = self._made.total()
             wanted = min(max(self._good_places(options), least - done), most - done)
             ranked = self._ranked(options)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chord_tokenizer.styles import STYLES, style_of
 from lead_sheet.errors import InputError
 from lead_sheet.sheet import LeadSheet
+from lead_sheet.theory.chord import Chord
 from lead_sheet.theory.moves import edit
 
 
@@ -25,6 +26,10 @@ class Idiom:
     suffixes: Collection[str] | None
     chart_style: str
     melody_style: str
+
+    def has(self, chord: Chord) -> bool:
+        """Whether it writes this kind of chord."""
+        return self.suffixes is None or str(chord.quality) in self.suffixes
 
 
 _FOLK_SUFFIXES = ["", *"m 7 m7 sus4".split()]

@@ -1,4 +1,4 @@
-"""The edits that can be made in a draft, each with the models' opinion of it."""
+"""The edits that can be made in a draft."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -22,11 +22,20 @@ class Option(NamedTuple):
     edit: Edit
     site: Site
     twins: Twins
-    score: float
+    score: float = 0
 
 
 def best_first(options: Iterable[Option]) -> list[Option]:
     return sorted(options, key=lambda option: -option.score)
+
+
+def bars_changed(bench: Workbench, option: Option) -> float:
+    """For how many bars the edit has another chord than the site's."""
+    bar = bench.given.bars[bench.given.bar_at(option.site.start)]
+    spans = [
+        (start, end) for chord, start, end in option.edit.spans() if chord != option.site.chord
+    ]
+    return sum(float(end - start) for start, end in spans) / float(bar.metre.length)
 
 
 def _can_be_written(bench: Workbench, chord: Chord, start: Fraction, end: Fraction) -> bool:
@@ -34,7 +43,7 @@ def _can_be_written(bench: Workbench, chord: Chord, start: Fraction, end: Fracti
     full = bench.tune.with_tensions(chord, start, end)
     if is_inverted(chord) and full != chord:
         return False
-    return bench.idiom.suffixes is None or str(full.quality) in bench.idiom.suffixes
+    return bench.idiom.has(full)
 
 
 def suits_melody(bench: Workbench, edit: Edit) -> bool:
@@ -65,7 +74,7 @@ def _likeness(bench: Workbench, site: Site) -> object:
 def options_in(
     bench: Workbench, draft: LeadSheet, propose: Callable[[Site], Iterable[Edit]]
 ) -> list[Option]:
-    """Those of the proposed edits that are allowed. A repeated passage is judged once."""
+    """Those of the proposed edits that are allowed. A repeated passage comes once."""
     passages: dict[object, Twins] = defaultdict(dict)
     for index, site in bench.open_sites(draft).items():
         passages[_likeness(bench, site)][index] = site
@@ -75,6 +84,5 @@ def options_in(
         for edit in propose(site):
             is_in_key = keeps_outline(site, edit) and _keeps_mode(bench, site, edit)
             if is_in_key and suits_melody(bench, edit):
-                found.append((edit, site, twins))
-    gains = bench.gains(draft, [edit for edit, _, _ in found])
-    return [Option(*each, float(gain)) for each, gain in zip(found, gains, strict=True)]
+                found.append(Option(edit, site, twins))
+    return found

@@ -58,7 +58,8 @@ def _thinned(bench: Workbench, draft: LeadSheet, taste: Taste) -> LeadSheet:
     wanted = ceil(-bench.amount * len({index for index, _ in options}))
     for _ in range(_MOST_ROUNDS):
         edits = [edit for _, edit in options]
-        scores = bench.gains(draft, edits) + np.array([taste.bias(edit) for edit in edits])
+        gains = bench.chart_gains(draft, edits) + bench.melody_gains(draft, edits)
+        scores = gains + np.array([taste.bias(edit) for edit in edits])
         made: dict[int, Edit] = {}
         for best in np.argsort(-scores, kind="stable"):
             index, edit = options[best]

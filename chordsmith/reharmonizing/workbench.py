@@ -22,10 +22,9 @@ from lead_sheet.theory.moves.site import Site
 from lead_sheet.theory.tonality import home_key, local_keys
 from modeling.arrays import Floats
 
-# What each model's gain counts for.
+# What the chord model's gain counts for, beside the harmonizer's.
 _CHART_WEIGHT = 0.2
 _CHART_WEIGHT_ALONE = 0.4  # where there is no melody
-_MELODY_WEIGHT = 1.0
 
 
 def _with_pins(
@@ -99,11 +98,13 @@ class Workbench:
         harmonizer = load_harmonizer(self._harmonizer)
         return MelodyJudge(harmonizer, self.given, self.idiom.melody_style, self.home)
 
-    def gains(self, draft: LeadSheet, edits: Sequence[Edit]) -> Floats:
-        """For each edit, how much better the models like the draft with it. Most are below 0."""
-        if not edits:
-            return np.zeros(0)
-        from_chart = self._chart_judge.gains(draft, edits)
-        if not draft.notes:
-            return _CHART_WEIGHT_ALONE * from_chart
-        return _CHART_WEIGHT * from_chart + _MELODY_WEIGHT * self._melody_judge.gains(draft, edits)
+    def chart_gains(self, draft: LeadSheet, edits: Sequence[Edit]) -> Floats:
+        """For each edit, how much better the chord model likes the draft with it."""
+        weight = _CHART_WEIGHT if draft.notes else _CHART_WEIGHT_ALONE
+        return weight * self._chart_judge.gains(draft, edits)
+
+    def melody_gains(self, draft: LeadSheet, edits: Sequence[Edit]) -> Floats:
+        """The same for the harmonizer. It has no opinion where there is no melody."""
+        if not (draft.notes and edits):
+            return np.zeros(len(edits))
+        return self._melody_judge.gains(draft, edits)

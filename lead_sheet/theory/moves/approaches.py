@@ -12,7 +12,7 @@ from lead_sheet.theory.moves.edit import (
     TRITONE_SUBSTITUTE,
     Edit,
 )
-from lead_sheet.theory.moves.kinds import above, colour, is_inverted, is_minor, lies
+from lead_sheet.theory.moves.kinds import above, colour, is_inverted, is_minor, job_of, lies
 from lead_sheet.theory.moves.site import Site
 
 _MINOR_COLOURS = (Colour.MINOR, Colour.HALF_DIMINISHED)
@@ -31,14 +31,21 @@ def _dominant_of(site: Site, target: Chord) -> Chord:
     return site.new_chord(above(target.root, "5"), "7")
 
 
+def _points_to_minor(site: Site, dominant: Chord) -> bool:
+    """Whether the key's own chord a fifth below the dominant is minor."""
+    goal = above(dominant.root, "4")
+    is_dominant_of_minor_key = site.key.minor and lies(goal, "5", over=site.key.tonic)
+    notes = [above(goal, degree).pitch_class for degree in ("1", "b3")]
+    return all(map(site.key.has_note, notes)) and not is_dominant_of_minor_key
+
+
 def _two_before(site: Site, dominant: Chord, target: Chord | None) -> Iterator[Chord]:
     """The ii chords of a dominant. Only a minor key's is half-diminished."""
     root = above(dominant.root, "5")
-    is_resolved = target is not None and lies(dominant.root, "5", over=target.root)
-    if target and is_resolved:
+    if target and lies(dominant.root, "5", over=target.root):
         is_in_minor = is_minor(target)
     else:
-        is_in_minor = site.key.minor and lies(dominant.root, "5", over=site.key.tonic)
+        is_in_minor = _points_to_minor(site, dominant)
     if is_in_minor:
         yield site.new_chord(root, "m7b5")
     fifth = above(root, "5")
@@ -76,6 +83,8 @@ def _two_five_from_dominant(site: Site) -> Iterator[Edit]:
     for two in _two_before(site, dominant, after):
         if not has_its_two and not site.is_on("1"):
             yield from site.replaced_by(ADDED_TWO_FIVE, two, dominant)
+            if after and job_of(after) == job_of(dominant):  # G7sus4 G7 becomes Dm7 G7
+                yield from site.replaced_by(ADDED_TWO_FIVE, two)
         if len(site.bars) > 1:
             yield from site.closed_by(ADDED_TWO_FIVE, two, dominant)
         if site.is_on("1") and not site.is_pillar:
@@ -94,10 +103,14 @@ def added_two_fives(site: Site) -> Iterator[Edit]:
         yield from _two_five_from_dominant(site)
         return
     target = _target(site)
-    if target is None or site.colour is Colour.DIMINISHED:
+    if target is None:
         return
     dominant = _dominant_of(site, target)
-    if site.colour in _MINOR_COLOURS and lies(site.chord.root, "2", over=target.root):
+    if site.colour is Colour.DIMINISHED:
+        if colour(target) is Colour.DOMINANT and lies(site.chord.root, "5", over=target.root):
+            # Ddim7 G7 is an old way to write Dm7b5 G7.
+            yield from site.replaced_by(ADDED_TWO_FIVE, site.new_chord(dominant.root, "m7b5"))
+    elif site.colour in _MINOR_COLOURS and lies(site.chord.root, "2", over=target.root):
         yield from site.closed_by(ADDED_TWO_FIVE, dominant)
     elif site.colour is Colour.MAJOR or not lies(site.chord.root, "5", over=target.root):
         for two in _two_before(site, dominant, target):

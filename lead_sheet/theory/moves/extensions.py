@@ -70,7 +70,8 @@ def _richer_suffixes(site: Site) -> list[str]:
     if suffix == "7":
         if site.key.minor and site.is_on("5"):
             return ["7b9", "7b13"]
-        if not _falls_a_fifth(site):
+        is_blues_tonic = site.key.mode == "blues" and site.is_on("1")
+        if is_blues_tonic or not _falls_a_fifth(site):
             return ["9", "13"] if site.is_on("1 4 5") else ["9", "7#11"]
         if site.after and is_minor(site.after) and not _has_note(site, "13"):
             return ["7b9", "7b13"]

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 import chordsmith
 from chordsmith import InputError, read, reharmonize, reharmonize_versions, suggest, transpose
 from chordsmith.cli.main import main
+from chordsmith.reharmonizing.added_notes import with_tensions
+from chordsmith.reharmonizing.wishes import Wishes
+from chordsmith.reharmonizing.workbench import Workbench
 from lead_sheet.formats.table import FORMATS
 from lead_sheet.theory.moves.catalogue import MOVES
 from lead_sheet.theory.moves.melody_fit import rubs
@@ -95,6 +98,41 @@ def test_a_held_tension_is_written_into_its_chord():
     assert 8 in reharmonize(sheet).chord_at(4).pitch_classes
 
 
+def under_melody(notes, chart):
+    return read(notes, wanted="melody").with_chords(read(chart).chords)
+
+
+@pytest.mark.parametrize(
+    ("notes", "style", "amount", "symbol"),
+    [
+        ("Ab4:2 G4:2", "jazz", 0.01, "G7b9"),
+        ("A4:4", "jazz", 0.01, "G9"),
+        ("A4:4", "pop", 0.01, "G9"),
+        ("A4:4", "folk", 0.01, "G7"),
+        ("A4:2 G4:2", "jazz", 0.01, "G7"),
+        ("A4:2 G4:2", "jazz", 0.7, "G9"),
+    ],
+)
+def test_a_kept_chord_shows_its_altered_and_sustained_tensions(notes, style, amount, symbol):
+    sheet = under_melody(f"F4:4 | {notes} | E4:4", "Dm7 | G7 | Cmaj7")
+    bench = Workbench(sheet, Wishes(amount, style), "chords", "harmonizer")
+    assert str(with_tensions(bench, sheet).chord_at(4)) == symbol
+
+
+def test_a_triad_under_its_long_sixth_becomes_a_sixth_chord():
+    assert str(reharmonize(under_melody("D4:4 | A4:4", "G7 | C")).chords[-1].chord) == "C6"
+
+
+def test_the_default_makes_the_move_that_jazz_charts_usually_make():
+    new = reharmonize("Cmaj7 | Fmaj7 | Dm6 | E7 | Am7 | Dm7 | G7 | Cmaj7")
+    assert str(new.chord_at(8)) == "Bm7b5"
+
+
+def test_later_versions_try_other_moves():
+    takes = reharmonize_versions("Dm7 | G7 | Cmaj7", 4)
+    assert "tritone substitute" in {change.move for take in takes for change in take.chords}
+
+
 def test_a_repeated_section_gets_the_same_chords():
     section = "C | Am | Dm | G7 |"
     new = reharmonize(f"[A] {section} [A] {section} [A] {section} [B] C |", 0.8)
@@ -177,6 +215,11 @@ def test_a_tune_without_chords_or_of_too_many_bars_is_refused():
 def test_substitutes_include_the_secondary_dominant():
     found = suggest("Cmaj7 | Am7 | Dm7 | G7 | Cmaj7", 12, substitute=2)
     assert ("A7", "secondary dominant") in [(each.symbol, each.move) for each in found]
+
+
+def test_variants_of_one_chord_do_not_crowd_out_other_substitutes():
+    found = suggest("Cmaj7 | Am7 | Dm7 | G7 | Cmaj7", 8, substitute=4)
+    assert sum(each.numeral.startswith(("V7", "V9", "V13")) for each in found) <= 2
 
 
 def test_the_last_chord_of_a_loop_has_substitutes_that_lead_back_to_the_first():

@@ -29,6 +29,9 @@ TEXTBOOK = [
     ("secondary dominant", "Cmaj7 | Fmaj7 | G7", 0, "Cmaj7 C7"),
     ("added ii-V", "Cmaj7 | G7 | Cmaj7", 1, "Dm7 G7"),
     ("added ii-V", "Cmaj7 | Cmaj7 | Am7 | G7", 0, "Cmaj7 Bm7b5 E7"),
+    ("added ii-V", "Cmaj7 | G7sus4 | G7 | Cmaj7", 1, "Dm7"),
+    ("added ii-V", "Cmaj7 | Ddim7 | G7 | Cmaj7", 1, "Dm7b5"),
+    ("added ii-V", "Cmaj7 | B7 | E7 | Am7", 1, "Bm7b5"),
     ("passing diminished", "Cmaj7 | Dm7 | G7", 0, "Cmaj7 C#dim7"),
     ("passing diminished", "Cmaj7 | Em7 | Dm7 | G7", 1, "Em7 Ebdim7"),
     ("borrowed chord", "C | F | C", 1, "F Fm6"),
@@ -51,6 +54,10 @@ def test_each_move_gives_its_textbook_example(move, chart, index, chords):
 
 def test_every_move_has_an_example():
     assert {move for move, *_ in TEXTBOOK} == set(MOVES)
+
+
+def test_the_tonic_of_a_blues_gets_no_flat_ninth():
+    assert offered(sites("C7 | F7 | C7", key="C blues")[0], "extension")[-2:] == ["C9", "C13"]
 
 
 def test_new_chords_are_spelled_to_be_read():
