@@ -16,7 +16,7 @@ from transformers.pytorch_utils import Conv1D
 from .exported_layers import PAIRS, UnitPower, waves
 from .graphs import Tensors, TorchGraph
 from .language import cache_names
-from .symmetry import _semitone_up as semitone_up
+from .symmetry import semitone_up
 
 _TURNING_PAIRS = PAIRS - 1  # those of a cosine and a sine
 _TIED = 1e-5  # weights that differ by less than this count as the same

@@ -48,7 +48,7 @@ class _Attention(nn.Module):
         self.unpitched_size = layer.unpitched_out.in_features
         self.places = nn.Buffer(torch.arange(longest))
         # The bias depends only on the distance, so its first row and column hold all of it.
-        bias = layer._bias(longest, layer.distance_bias).detach()  # (heads, beats, beats)
+        bias = layer.position_bias(longest, layer.distance_bias).detach()  # (heads, beats, beats)
         self.by_distance = nn.Buffer(torch.cat([bias[:, 0, 1:].flip(1), bias[:, :, 0]], dim=1))
 
     def _bias(self, beats: int) -> Tensor:

@@ -18,7 +18,7 @@ from transformers import GPT2LMHeadModel
 from .chord_table import transposed
 
 
-def _semitone_up(size: int, block: int, pitched: int) -> Tensor:
+def semitone_up(size: int, block: int, pitched: int) -> Tensor:
     """(size,): where a semitone takes each index of an axis.
 
     The axis is made of blocks. The first `pitched` indices of each block move like chord numbers,
@@ -62,10 +62,10 @@ class KeySymmetry:
         head_width = model.config.n_embd // model.config.n_head
         self.tied: list[_Tied] = []
         for name, weight in model.named_parameters():
-            moves = [_semitone_up(size, head_width, channels) for size in weight.shape]
+            moves = [semitone_up(size, head_width, channels) for size in weight.shape]
             rows = len(weight)
             if ".wte." in name:  # its rows are tokens
-                moves[0] = _semitone_up(rows, rows, tokens)
+                moves[0] = semitone_up(rows, rows, tokens)
             elif ".wpe." in name:  # its rows are positions, which do not move
                 moves[0] = torch.arange(rows)
             orbits = _orbits(moves)
