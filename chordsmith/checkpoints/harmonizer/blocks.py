@@ -118,7 +118,7 @@ class Attention(nn.Module):
     def reset_parameters(self) -> None:
         nn.init.zeros_(self.distance_bias)
 
-    def _bias(self, beats: int, like: Tensor) -> Tensor:
+    def position_bias(self, beats: int, like: Tensor) -> Tensor:
         """(heads, beats, beats). The first head starts out short-sighted, and the last not."""
         places = torch.arange(beats, device=like.device)
         distance = (places[:, None] - places).clamp(-_FARTHEST, _FARTHEST)
@@ -145,7 +145,7 @@ class Attention(nn.Module):
         key = torch.cat([pitched_key, key], dim=-1)
 
         head_size = 12 * _MATCH_SIZE + self.unpitched_out.in_features // self.heads
-        bias = self._bias(beats, unpitched).to(query.dtype)
+        bias = self.position_bias(beats, unpitched).to(query.dtype)
         hiding = (_NEVER * ~visible).to(query.dtype)  # unlike `masked_fill`, free on the way back
         scores = (query * head_size**-0.5) @ key.transpose(2, 3) + bias + hiding
         weights = scores.softmax(-1).to(value.dtype)
