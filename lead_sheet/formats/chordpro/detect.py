@@ -46,6 +46,8 @@ def _has_bracketed_chords(text: str) -> bool:
 
 def is_chordpro(text: str) -> bool:
     """A directive, lyrics, or chords in brackets that are not a typed chart's sections."""
+    if not any(sign in text for sign in "\n[{("):  # each takes a second line or a bracket
+        return False
     start = unmarked(text[:20_000])
     lines = [line for line in opening_lines(start) if line.text.strip()]
     if _DIRECTIVE.search(start) or _has_lyrics(lines):

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, pairwise
 from math import floor
 
@@ -11,6 +12,7 @@ from lead_sheet.melody_line import notes_between
 from lead_sheet.sheet import Bar, Change, LeadSheet, Note
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.pitch import Spelling, signature
+from lead_sheet.times import plus
 
 _LONGEST_VALUE = 16  # quarter notes
 _HALVINGS = 14  # from there to the shortest
@@ -61,8 +63,10 @@ def _is_in_tuplet(time: Fraction) -> bool:
     return _odd_part(time.denominator) > 1
 
 
-def _values(length: Fraction, note: Note | None) -> Iterator[Written]:
-    """The longest values that add up to `length`."""
+@lru_cache(maxsize=1024)
+def _values(length: Fraction) -> tuple[Written, ...]:
+    """The longest values that add up to `length`, as rests."""
+    values = []
     tuplet = None
     scale = Fraction(1)
     if _is_in_tuplet(length):
@@ -75,15 +79,16 @@ def _values(length: Fraction, note: Note | None) -> Iterator[Written]:
         if dots:
             span *= _DOTTED
         while span <= length:
-            yield Written(span, note, value, dots, tuplet)
+            values.append(Written(span, None, value, dots, tuplet))
             length -= span
         if not length:
-            return
+            return tuple(values)
     shortest, _ = _VALUES[-1]
-    yield Written(length, note, shortest)
+    return (*values, Written(length, None, shortest))
 
 
-def _cuts(start: Fraction, end: Fraction, pulse: Fraction, is_rest: bool) -> list[Fraction]:
+@lru_cache(maxsize=4096)
+def _cuts(start: Fraction, end: Fraction, pulse: Fraction, is_rest: bool) -> tuple[Fraction, ...]:
     """Where to split a span, in time from the downbeat, so that the beats stay visible."""
     length = end - start
     if not is_rest and pulse == 1 and length.numerator in _ONE_HEAD_NUMERATORS:
@@ -93,7 +98,7 @@ def _cuts(start: Fraction, end: Fraction, pulse: Fraction, is_rest: bool) -> lis
             is_syncopation = start.denominator == 2 and length < 2
             stays_whole = is_syncopation or start.denominator == 1
         if stays_whole:
-            return [start, end]
+            return start, end
     cuts = {start, end}
     next_beat = floor(start / pulse + 1) * pulse
     if start % pulse and next_beat < end:
@@ -101,7 +106,7 @@ def _cuts(start: Fraction, end: Fraction, pulse: Fraction, is_rest: bool) -> lis
     last_beat = floor(end / pulse) * pulse
     if start < last_beat:
         cuts.add(last_beat)
-    return sorted(cuts)
+    return tuple(sorted(cuts))
 
 
 def _with_brackets(bar: list[Written]) -> list[Written]:
@@ -156,9 +161,10 @@ def _heads(span: Span, downbeat: Fraction, pulse: Fraction) -> Iterator[Written]
     time, end, note = span
     cuts = _cuts(time - downbeat, end - downbeat, pulse, is_rest=note is None)
     for cut, next_cut in pairwise(cuts):
-        for written in _values(next_cut - cut, note):
-            yield replace(written, ties=_ties(note, time, time + written.length))
-            time += written.length
+        for written in _values(next_cut - cut):
+            head_end = plus(time, written.length)
+            yield replace(written, note=note, ties=_ties(note, time, head_end))
+            time = head_end
 
 
 def tied_at_chords(sheet: LeadSheet) -> LeadSheet:
