@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lead_sheet.errors import InputError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The module of each public name. It is imported when the name is first used, so that a program
 # waits only for what it needs.
