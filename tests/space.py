@@ -135,8 +135,9 @@ class Firefox(Visitor):
         self._command("SwitchToFrame", id=0)
 
     def run(self, script, argument=None):
-        script = f"return ({script})(arguments[0]);"
-        return self._command("ExecuteScript", script=script, args=[argument])["value"]
+        # Through the page's `eval`, or the script would import its own copies of the modules.
+        call = "return window.eval(arguments[0])(arguments[1]);"
+        return self._command("ExecuteScript", script=call, args=[script, argument])["value"]
 
 
 def _firefox_preferences(dead_end):

@@ -1,7 +1,6 @@
 """The licences of all that the Space holds of other people's work."""
 
 import json
-from pathlib import Path
 
 from model_cards.space import pins
 from model_cards.space.cache import Files
@@ -39,11 +38,12 @@ def licence_files() -> Files:
             place = name.partition(".dist-info/")[2].removeprefix("licenses/")
             found[f"{pin.name}/{place}"] = text
     found |= pins.ONNXRUNTIME.files("onnxruntime/LICENSE", "onnxruntime/ThirdPartyNotices.txt")
+    found["dejavu/LICENSE"] = pins.DEJAVU.files("LICENSE")["LICENSE"]
     records = pins.LICENCE_TEXTS.files(*(f"licenses/{name}.json" for name in _NAMED.values()))
     for work, name in _NAMED.items():
         text = json.loads(records[f"licenses/{name}.json"])["licenseText"]
         found[f"{work}/{name}.txt"] = text.encode()
-    return {Path(FOLDER, name).as_posix(): text for name, text in found.items()}
+    return {f"{FOLDER}/{name}": text for name, text in found.items()}
 
 
 def versions() -> str:

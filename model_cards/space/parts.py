@@ -48,7 +48,7 @@ class Part:
     Args:
         name: what the worker calls it.
         label: what a visitor is told is loading.
-        for_python: files that go where Python finds its packages.
+        for_python: files that go where Python finds its packages, which is also its home folder.
         for_worker: files that the worker's script uses.
     """
 
@@ -178,6 +178,8 @@ def _pdf() -> Part:
     found["fontTools/ttLib/woff2.py"] = _stand_in("woff2")
     style_sheets = pins.VEROVIO.files(*_FONTS)
     found |= remembered(style_sheets, lambda: _unpacked_fonts(style_sheets))
+    # A page cannot read the computer's fonts. This one has Greek, Cyrillic, Hebrew and Arabic.
+    [found[".fonts/DejaVuSans.ttf"]] = pins.DEJAVU.files("ttf/DejaVuSans.ttf").values()
     return Part("pdf", "the PDF writer", compiled(found, is_stripped=True))
 
 

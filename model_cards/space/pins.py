@@ -133,6 +133,12 @@ TYPING_EXTENSIONS = Pin(
 UHARFBUZZ = Pin(
     "uharfbuzz", "0.57.0", "430b78efc0cff3365461ff79e0d0a944cda17253171d5a4f8cf4615ebde08541"
 )
+DEJAVU = Pin(
+    "dejavu-fonts-ttf",
+    "2.37.3",
+    "b7013ac58f9225250619db82cfb72e99c37ca8195f2b5a06a9e6a95bc5e1c84a",
+    platform=None,
+)
 # npm's packages lack their licences, and verovio's also lacks its fonts for words.
 VEROVIO = Pin(
     "verovio",

@@ -42,7 +42,8 @@ def packed(part: Part) -> bytes:
 
 def _modules(part: Part) -> list[str]:
     """The names that Python can import from it."""
-    return sorted({name.partition("/")[0].partition(".")[0] for name in part.for_python})
+    code = [name for name in part.for_python if name.endswith((".py", ".pyc"))]
+    return sorted({Path(name.partition("/")[0]).stem for name in code})
 
 
 def _scripts() -> Files:

@@ -1,5 +1,6 @@
 """The staged Space, sent by a plain file server and shown in a frame as the Hub shows it."""
 
+import io
 import json
 import shutil
 from base64 import b64decode, b64encode
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 from huggingface_hub import SpaceCard
+from pypdf import PdfReader
 
 from chordsmith import read, write
 from chordsmith.app.answering import answer
@@ -189,6 +191,15 @@ def test_every_download_is_the_local_apps(musician):
             ElementTree.fromstring(content)
 
 
+def test_a_pdf_has_the_letters_of_other_scripts_or_says_which_it_lacks(musician):
+    musician.wish("open", {"text": f"Песня שיר\n{CHARTS[0]}"})
+    found = musician.ask("download", format="pdf")
+    [page] = PdfReader(io.BytesIO(b64decode(found["data"]))).pages
+    assert "Песня" in page.extract_text() and found["notes"] == []
+    musician.wish("open", {"text": f"歌\n{CHARTS[0]}"})
+    assert "boxes in place of" in musician.ask("download", format="pdf")["notes"][0]
+
+
 def test_the_choir_sings_although_the_soundfont_is_cut_down(musician):
     musician.wish("open", {"text": WALTZ}, arrange="satb")
     wanted = json.loads(answer(json.dumps({"ask": "sound", "work": musician.work})))
@@ -309,7 +320,22 @@ def test_the_example_plays_before_any_part_has_come_and_downloads_are_tried_agai
         assert storage.parts() == FIRST_PARTS
 
 
-def test_a_worker_that_crashes_is_replaced(staged, opening, page, tmp_path):
+def worker_after(line, staged):
+    """For a server's `interfere`: the worker runs this line first, as if in a lesser browser."""
+
+    def send(handler):
+        if handler.path != "/engine/worker.js":
+            return False
+        handler.send_response(HTTPStatus.OK)
+        handler.send_header("Content-Type", "text/javascript")
+        handler.end_headers()
+        handler.wfile.write(line.encode() + (staged / "engine/worker.js").read_bytes())
+        return True
+
+    return send
+
+
+def test_a_worker_that_crashes_is_replaced_but_not_for_ever(staged, opening, page, tmp_path):
     request = {"ask": "wish", "work": opening, "wish": {"name": "harmonize"}, "isNarrow": False}
     run_out_of_memory = """() => {
         Uint32Array.from = () => { throw new RangeError("out of memory"); };
@@ -323,23 +349,18 @@ def test_a_worker_that_crashes_is_replaced(staged, opening, page, tmp_path):
         assert first["view"]["chords"] and visitor.ask(request) == first
         assert worker not in visitor.page.workers
 
+        space.interfere = worker_after("WebAssembly.validate = () => Array(-1);", staged)
+        visitor.page.workers[0].evaluate(run_out_of_memory)
+        assert "could not finish that" in visitor.ask(request)["error"]
+
 
 @pytest.mark.parametrize("lack", ["WebAssembly", "a feature of WebAssembly"])
 def test_a_browser_that_cannot_run_it_is_told_so(staged, page, tmp_path, lack):
-    def send_worker_that_refuses_modules(handler):
-        if handler.path != "/engine/worker.js":
-            return False
-        handler.send_response(HTTPStatus.OK)
-        handler.send_header("Content-Type", "text/javascript")
-        handler.end_headers()
-        script = (staged / "engine/worker.js").read_bytes()
-        return handler.wfile.write(b"WebAssembly.validate = () => false;\n" + script)
-
     with FileServer(staged) as space, framing(space, tmp_path) as address:
         if lack == "WebAssembly":
             page.context.add_init_script("delete globalThis.WebAssembly")
         else:
-            space.interfere = send_worker_that_refuses_modules
+            space.interfere = worker_after("WebAssembly.validate = () => false;", staged)
         visitor = Chromium(page.context)
         visitor.open(address)
         visitor.frame.get_by_text("This browser cannot run chordsmith's models").wait_for()

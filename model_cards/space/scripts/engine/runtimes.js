@@ -63,7 +63,7 @@ export async function startPython(files) {
     stdLibURL: standardLibrary,
     createPyodideModule: (await importFile(files, "pyodide.asm.mjs")).default,
     lockFileContents: new TextDecoder().decode(contentOf(files, "pyodide-lock.json")),
-    env: { PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1" },
+    env: { HOME: PACKAGES, PYTHONPATH: PACKAGES, PYTHONDONTWRITEBYTECODE: "1" },
   });
   URL.revokeObjectURL(wasm);
   URL.revokeObjectURL(standardLibrary);
