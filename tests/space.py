@@ -104,7 +104,8 @@ class Chromium(Visitor):
         self.frame = self.page.frames[1]
 
     def run(self, script, argument=None):
-        return self.frame.evaluate(script, argument)
+        late = f"new Promise((_, fail) => setTimeout(fail, {PATIENCE * 1000}, 'no result in time'))"
+        return self.frame.evaluate(f"(it) => Promise.race([({script})(it), {late}])", argument)
 
 
 class Firefox(Visitor):

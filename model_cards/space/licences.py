@@ -1,7 +1,8 @@
-"""The licences of all that the Space holds of other people's work."""
+"""The licences of the models, and of all that the Space holds of other people's work."""
 
 import json
 
+from chordsmith.runtime.checkpoint import SHIPPED
 from model_cards.space import pins
 from model_cards.space.cache import Files
 
@@ -33,6 +34,8 @@ _NAMED = {
 def licence_files() -> Files:
     """A folder for each work."""
     found = {}
+    for path in SHIPPED.glob("*/LICENSE"):
+        found[f"model-{path.parent.name}/LICENSE"] = path.read_bytes()
     for pin in _WHEELS:
         for name, text in pin.files(*_IN_A_WHEEL).items():
             place = name.partition(".dist-info/")[2].removeprefix("licenses/")

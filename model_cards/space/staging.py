@@ -7,7 +7,9 @@ from pathlib import Path
 from string import Template
 
 from chordsmith.app.site import site_files
-from model_cards.hub.repository import Repository
+from chordsmith.runtime.checkpoint import SHIPPED
+from model_cards.hub.repository import SPACE_SDK, Repository
+from model_cards.links import Links
 from model_cards.space import licences, pins
 from model_cards.space.cache import Files
 from model_cards.space.parts import Part, all_parts
@@ -22,7 +24,7 @@ _METADATA = {
     "title": "chordsmith",
     "emoji": "🎼",
     "short_description": "Chords for your melody, ideas for your changes",
-    "sdk": "static",
+    "sdk": SPACE_SDK,
     "app_file": "index.html",
     "tags": ["music", "chords"],
 }
@@ -51,20 +53,22 @@ def _scripts() -> Files:
     return {path.relative_to(_SCRIPTS).as_posix(): path.read_bytes() for path in paths}
 
 
-def _card() -> bytes:
+def _card(namespace: str) -> str:
     template = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8"))
     text = template.substitute(
+        source=Links(namespace).source,
         pyodide=pins.PYODIDE.version,
         python=pins.PYTHON_VERSION,
         onnxruntime=pins.ONNXRUNTIME_WEB.version,
         verovio=pins.VEROVIO_WEB.version,
         wheels=licences.versions(),
     )
-    return with_metadata(_METADATA, text).encode()
+    models = [f"{namespace}/{folder.name}" for folder in sorted(SHIPPED.iterdir())]
+    return with_metadata(_METADATA | {"models": models}, text)
 
 
 def space_files() -> Files:
-    """Every file of the Space. A part's file is named by its content, so it never goes stale."""
+    """All its files but the card. A part's file is named by its content, so it never goes stale."""
     found = site_files() | _scripts()
     page = sorted([*found, MANIFEST])
     parts = {}
@@ -79,7 +83,7 @@ def space_files() -> Files:
             "modules": _modules(part),
         }
     found[MANIFEST] = json.dumps({"page": page, "parts": parts}, indent=1).encode()
-    return found | licences.licence_files() | {"README.md": _card()}
+    return found | licences.licence_files()
 
 
 def stage_space(repository: Repository) -> None:
@@ -88,3 +92,4 @@ def stage_space(repository: Repository) -> None:
         path = repository.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+    repository.write("README.md", _card(repository.namespace))

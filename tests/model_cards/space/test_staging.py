@@ -37,6 +37,7 @@ HEAR_PROGRESS = """async () => {
     window.heard = [];
     engine.onProgress((text, share) => heard.push([text, share]));
 }"""
+IS_NEW = "() => document.documentElement.hasAttribute('data-new')"
 IS_DRAWN = "() => Boolean(document.querySelector('#music svg'))"
 
 
@@ -76,8 +77,11 @@ class Musician:
 
 @contextmanager
 def chromium_that_stores(browser, profile):
-    """A visitor whose frames may store things, which those of a private window may not."""
+    """Playwright turns off the separate storage that frames in other sites get. This keeps it."""
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    # In place of Playwright's own list, of which these are the ones that call other hosts.
+    features = "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints"
+    quiet.append(f"--disable-features={features},PreconnectToSearch")
     with browser.browser_type.launch_persistent_context(
         profile, executable_path=shutil.which("chromium"), args=quiet
     ) as context:
@@ -200,8 +204,9 @@ def test_a_pdf_has_the_letters_of_other_scripts_or_says_which_it_lacks(musician)
     assert "boxes in place of" in musician.ask("download", format="pdf")["notes"][0]
 
 
-def test_the_choir_sings_although_the_soundfont_is_cut_down(musician):
-    musician.wish("open", {"text": WALTZ}, arrange="satb")
+@pytest.mark.parametrize("controls", [{"accompaniment": "swing"}, {"arrange": "satb"}])
+def test_every_player_sounds_although_the_soundfont_is_cut_down(musician, controls):
+    musician.wish("open", {"text": WALTZ}, **controls)
     wanted = json.loads(answer(json.dumps({"ask": "sound", "work": musician.work})))
     assert musician.ask("sound") == wanted
 
@@ -237,6 +242,7 @@ def test_parts_come_when_needed_are_kept_and_work_offline(staged, opening, brows
         asked = []
         visitor.page.context.on("request", lambda request: asked.append(request.url))
         visitor.open(address)
+        visitor.wait_for("() => Boolean(navigator.serviceWorker.controller)")
         musician = Musician(visitor, opening)
         musician.wish("draw")
         assert space.parts() == FIRST_PARTS
@@ -257,9 +263,8 @@ def test_parts_come_when_needed_are_kept_and_work_offline(staged, opening, brows
         assert [url for url in asked if not url.startswith(own)] == [address]
 
         # A new upload: another page, and another file for one part.
-        visitor.run("() => navigator.serviceWorker.ready.then(() => true)")
         page = site / "index.html"
-        page.write_text(page.read_text().replace("<title>", "<title>New "))
+        page.write_text(page.read_text().replace("<html", "<html data-new"))
         manifest = json.loads((site / MANIFEST).read_text())
         old_path = manifest["parts"]["model-harmonizer"]["path"]
         manifest["parts"]["model-harmonizer"]["path"] = "parts/model-harmonizer-new.bin"
@@ -268,14 +273,14 @@ def test_parts_come_when_needed_are_kept_and_work_offline(staged, opening, brows
         space.paths.clear()
         visitor.open(address)
         assert Musician(visitor, opening).wish("adventure", "0.5") == first
-        assert visitor.run("() => document.title").startswith("New")
+        assert visitor.run(IS_NEW)
         assert space.parts() == ["model-harmonizer"]
         assert not visitor.run("(path) => caches.match(path).then(Boolean)", old_path)
 
         space.interfere = lambda handler: True  # hangs up without an answer
         visitor.open(address)
         visitor.wait_for(IS_DRAWN)
-        assert visitor.run("() => document.title").startswith("New")
+        assert visitor.run(IS_NEW)
         assert Musician(visitor, opening).wish("adventure", "0.5") == first
 
 
@@ -371,6 +376,7 @@ def test_a_browser_that_cannot_run_it_is_told_so(staged, page, tmp_path, lack):
 def test_the_card_makes_it_a_static_space_and_the_licences_go_along(staged):
     card = SpaceCard.load(staged / "README.md")
     assert card.data["sdk"] == "static" and (staged / card.data["app_file"]).is_file()
+    assert "ann/harmonizer" in card.data["models"]
     assert len(card.data["short_description"]) <= 60  # the Hub refuses a longer one
     for work, words in [
         ("pyodide", "Mozilla Public License"),
@@ -378,6 +384,7 @@ def test_the_card_makes_it_a_static_space_and_the_licences_go_along(staged):
         ("verovio", "LESSER GENERAL PUBLIC LICENSE"),
         ("soundfont", "GNU GENERAL PUBLIC LICENSE"),
         ("numpy", "NumPy Developers"),
+        ("model-harmonizer", "wikifonia"),
     ]:
         texts = [path.read_text() for path in (staged / "licences" / work).glob("*[A-Z]*")]
         assert any(words in text for text in texts), work
