@@ -340,7 +340,7 @@ def worker_after(line, staged):
     return send
 
 
-def test_a_worker_that_crashes_is_replaced_but_not_for_ever(staged, opening, page, tmp_path):
+def test_a_worker_that_crashes_is_replaced(staged, opening, page, tmp_path):
     request = {"ask": "wish", "work": opening, "wish": {"name": "harmonize"}, "isNarrow": False}
     run_out_of_memory = """() => {
         Uint32Array.from = () => { throw new RangeError("out of memory"); };
@@ -354,9 +354,13 @@ def test_a_worker_that_crashes_is_replaced_but_not_for_ever(staged, opening, pag
         assert first["view"]["chords"] and visitor.ask(request) == first
         assert worker not in visitor.page.workers
 
+
+def test_a_request_that_meets_a_second_crash_is_refused(staged, page, tmp_path):
+    with FileServer(staged) as space, framing(space, tmp_path) as address:
         space.interfere = worker_after("WebAssembly.validate = () => Array(-1);", staged)
-        visitor.page.workers[0].evaluate(run_out_of_memory)
-        assert "could not finish that" in visitor.ask(request)["error"]
+        visitor = Chromium(page.context)
+        visitor.open(address)
+        assert "could not finish that" in visitor.ask({})["error"]
 
 
 @pytest.mark.parametrize("lack", ["WebAssembly", "a feature of WebAssembly"])
