@@ -195,6 +195,14 @@ def harmonize(
     return harmonize_versions(melody, 1, model=model, part=part, title=title, **steering)[0]
 
 
+def with_keys_named(
+    melody: LeadSheet, wishes: Steering, model: ModelName = "harmonizer"
+) -> LeadSheet:
+    """The melody, settled in the keys in which the model hears it."""
+    plain = harmonize(melody, model=model, style=wishes.style, keep=wishes.keeps_chords)
+    return replace(melody, bars=plain.bars, home=plain.home)
+
+
 def harmonize_in_setting(
     melody: LeadSheet, count: int, setting: Setting, model: ModelName, **steering: Any
 ) -> list[LeadSheet]:
@@ -206,8 +214,7 @@ def harmonize_in_setting(
     if wishes.home:
         melody = settle(melody, wishes.home)
     elif setting.key or setting.transpose or setting.capo:
-        plain = harmonize(melody, model=model, style=wishes.style, keep=wishes.keeps_chords)
-        melody = replace(melody, bars=plain.bars, home=plain.home)
+        melody = with_keys_named(melody, wishes, model)
     return harmonize_versions(
         setting.applied(melody), count, model=model, **steering | {"in_key": None}
     )

@@ -9,6 +9,7 @@ from chord_tokenizer.vocabulary import ChordVocabulary
 from lead_sheet.beats import spread_stacked
 from lead_sheet.errors import InputError, located
 from lead_sheet.formats.chart.read import read_chart
+from lead_sheet.formats.chart.syntax import GAP
 from lead_sheet.sheet import Change, LeadSheet
 from lead_sheet.theory.chord import Chord, parse_symbol
 from lead_sheet.theory.key import Key
@@ -19,6 +20,7 @@ _TRIADS = ("", "m", "dim", "aug")
 _SEVENTHS = ("7", "maj7", "m7", "m7b5", "dim7", "m(maj7)", "7#5", "7sus4")
 VOCABULARIES = {"triads": _TRIADS, "sevenths": _TRIADS + _SEVENTHS}
 DENSITIES = {"fewer": -0.55, "more": 0.55}
+_FINEST_PART_OF_A_BEAT = 48
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,10 @@ def time_of(sheet: LeadSheet, place: int | str) -> Fraction:
         first, last = sheet.bar_number(0), sheet.bar_number(len(sheet.bars) - 1)
         raise InputError(f"there is no bar {match[1]}; the bars are {first} to {last}")
     bar = sheet.bars[index]
-    offset = (Fraction(match[2]) - 1) * bar.metre.pulse - sheet.lead_ins[index] if match[2] else 0
+    if not match[2]:
+        return bar.start
+    beat = Fraction(match[2]).limit_denominator(_FINEST_PART_OF_A_BEAT)  # 1.667 means a triplet
+    offset = (beat - 1) * bar.metre.pulse - sheet.lead_ins[index]
     if not 0 <= offset < bar.length:
         raise InputError(f"bar {match[1]} has no beat {match[2]}")
     return bar.start + offset
@@ -83,6 +88,7 @@ class Steering:
         vocabulary: "triads", "sevenths", "all", or the chords to choose from, as "G C D Em".
         adventure: from -1, plain, through 0 to 1, reharmonized.
         pins: chords to keep, by bar or "bar:beat". Each lasts until the next or its bar line.
+            A "?" in place of a chord only ends the pin before it.
         keep: pin every chord that the melody already has.
         redo: the first and last bar to harmonize anew; the others keep the chords they have.
         seed: gives a different, repeatable take. Without one, the first version is the likeliest.
@@ -109,7 +115,8 @@ class Steering:
         except ValueError as error:
             raise InputError(error) from None
         for symbol in self.pins.values():
-            parse_symbol(symbol)
+            if symbol != GAP:
+                parse_symbol(symbol)
         if isinstance(self.in_key, str):
             Key.parse(self.in_key)
         if self.redo and self.redo[0] > self.redo[1]:
@@ -163,13 +170,16 @@ class Steering:
             for start in (Fraction(0), gap[1]):
                 if start not in written and not gap[0] <= start < gap[1] and start < sheet.length:
                     written[start] = sheet.chord_at(start)
-        pins = {time_of(sheet, place): parse_symbol(s) for place, s in self.pins.items()}
+        symbols = {time_of(sheet, place): symbol for place, symbol in self.pins.items()}
+        pins = {time: parse_symbol(symbol) for time, symbol in symbols.items() if symbol != GAP}
+        pin_ends = symbols.keys() - pins.keys()
         changes = [Change(t, chord) for t, chord in sorted((written | pins).items())]
         spans = []
         for change, end in zip(changes, sheet.with_chords(changes).chord_ends, strict=True):
             start = change.start
             if gap[0] <= start < gap[1]:
-                end = min(end, sheet.bars[sheet.bar_at(start)].end)
+                later_ends = (time for time in pin_ends if time > start)
+                end = min(end, sheet.bars[sheet.bar_at(start)].end, *later_ends)
             elif start < gap[0]:
                 end = min(end, gap[0])
             spans.append(Span(start, end, change.chord, start in settled or start in pins))
