@@ -6,10 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from chordsmith.app import outputs
-from chordsmith.app.alternatives import alternatives
+from chordsmith.app.alternatives import alternatives, later_beats
 from chordsmith.app.tune import Tune
 from chordsmith.app.view import view
 from chordsmith.app.wishes import granted
+from chordsmith.app.wording import reworded
 from chordsmith.app.work import Work
 from lead_sheet.errors import InputError
 from lead_sheet.remarks import collected_remarks
@@ -22,7 +23,7 @@ def _wish(work: Work, request: Data) -> Data:
     with collected_remarks() as remarks:
         tune, book = granted(work, wish["name"], wish.get("value"))
         drawn = view(tune, request["isNarrow"])
-    drawn["notes"] += remarks
+    drawn["notes"] += map(reworded, remarks)
     return {
         "changes": tune.work.changes_from(work),
         "view": drawn,
@@ -38,11 +39,17 @@ def _sound(work: Work, _: Data) -> Data:
 def _download(work: Work, request: Data) -> Data:
     with collected_remarks() as remarks:
         name, content = outputs.download(Tune(work), request["format"])
-    return {"name": name, "data": b64encode(content).decode(), "notes": remarks}
+    return {
+        "name": name,
+        "data": b64encode(content).decode(),
+        "notes": list(map(reworded, remarks)),
+    }
 
 
 def _alternatives(work: Work, request: Data) -> Data:
-    return {"offers": alternatives(Tune(work), request["place"])}
+    tune = Tune(work)
+    place = request["place"]
+    return {"offers": alternatives(tune, place), "laterBeats": later_beats(tune, place)}
 
 
 _QUESTIONS = {"wish": _wish, "sound": _sound, "download": _download, "alternatives": _alternatives}
@@ -58,5 +65,5 @@ def answer(request: str) -> str:
         with collected_remarks():  # those that no one is shown must not become warnings
             result = _QUESTIONS[data["ask"]](Work.from_data(data["work"]), data)
     except InputError as error:
-        result = {"error": str(error)}
+        result = {"error": reworded(str(error))}
     return json.dumps(result)

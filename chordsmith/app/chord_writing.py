@@ -8,11 +8,12 @@ from chordsmith.app.spelling import moved_control, moved_symbol
 from chordsmith.app.takes import take_of, with_take
 from chordsmith.app.tune import Tune, has_chords
 from chordsmith.app.work import Work
-from chordsmith.melody.harmonizing import harmonize_versions
+from chordsmith.melody.harmonizing import harmonize_versions, with_keys_named
+from chordsmith.melody.steering import Steering, time_of
 from chordsmith.reharmonizing.versions import reharmonize_versions
 from lead_sheet.errors import InputError
 from lead_sheet.remarks import remark
-from lead_sheet.sheet import LeadSheet
+from lead_sheet.sheet import Change, LeadSheet
 from lead_sheet.theory.tonality import settle
 
 
@@ -31,7 +32,7 @@ def _pins(tune: Tune) -> dict[str, str]:
 def _with_versions(tune: Tune, versions: Iterable[LeadSheet], asked_for: int) -> Work:
     takes = tuple(take_of(tune.moved_back(version)) for version in versions)
     if len(takes) < asked_for:
-        remark(f"these settings leave room for only {len(takes)} version(s)")
+        remark(f"these settings leave room for only {len(takes)} of the {asked_for} versions")
     return replace(tune.work, takes=takes, version=min(tune.work.version, len(takes) - 1))
 
 
@@ -41,12 +42,37 @@ def harmonized(tune: Tune) -> Work:
     controls = tune.work.controls
     keywords = harmonize_keywords(controls)
     melody = tune.current if keywords["redo"] else tune.source
+    if not tune.given_key and (tune.setting.transpose or tune.setting.capo):
+        melody = with_keys_named(melody, Steering(**keywords))  # as on the command line
     vocabulary = moved_control("vocabulary", controls["vocabulary"], tune.to_fingered)
     count = version_count(controls)
     versions = harmonize_versions(
         _ready(tune, melody), count, pins=_pins(tune), vocabulary=vocabulary or "all", **keywords
     )
     return replace(_with_versions(tune, versions, count), made_by="harmonize", harmonized=None)
+
+
+def _with_bars_of(other: LeadSheet, bars: tuple[int, int], sheet: LeadSheet) -> LeadSheet:
+    """The sheet, with the chords of `other` from the first to the last of these bars."""
+    first, last = bars
+    start = time_of(sheet, first)
+    end = sheet.bars[sheet.bar_at(time_of(sheet, last))].end
+    inside = [change for change in other.chords if start <= change.start < end]
+    outside = [change for change in sheet.chords if not start <= change.start < end]
+    mixed = sheet.with_chords(inside + outside)
+    for seam, owner in ((start, other), (end, sheet)):  # a chord may be held over it
+        if seam < sheet.length and mixed.chord_at(seam) != owner.chord_at(seam):
+            mixed = mixed.with_chords([*mixed.chords, Change(seam, owner.chord_at(seam))])
+    return mixed
+
+
+def _with_moves_of(old: LeadSheet, sheet: LeadSheet) -> LeadSheet:
+    """A chord that has stayed keeps the name of the move that once gave it."""
+    moves = {(change.start, change.chord): change.move for change in old.chords}
+    return sheet.with_chords(
+        replace(change, move=change.move or moves.get((change.start, change.chord)))
+        for change in sheet.chords
+    )
 
 
 def reharmonized(tune: Tune) -> Work:
@@ -58,10 +84,13 @@ def reharmonized(tune: Tune) -> Work:
         raise InputError("this tune has no chords yet; compose some, or harmonize a melody")
     keywords = reharmonize_keywords(work.controls)
     count = version_count(work.controls)
+    if keywords["redo"]:
+        sheet = _with_bars_of(sheet, keywords["redo"], tune.current)
     ready = _ready(tune, sheet)
     versions = reharmonize_versions(ready, count, pins=_pins(tune), **keywords)
     if keywords["amount"] and versions[0].chords == ready.chords:
         remark("no move suits these chords at this amount, so they are as they were")
+    versions = [_with_moves_of(ready, version) for version in versions]
     return replace(_with_versions(tune, versions, count), made_by="reharmonize", harmonized=origin)
 
 

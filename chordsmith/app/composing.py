@@ -3,15 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from chordsmith.app.chart_text import appended, chart_text, written_chart
+from chordsmith.app.chart_text import appended, chart_text, follows_the_score, written_chart
 from chordsmith.app.controls import generate_keywords, suggest_keywords
+from chordsmith.app.editing import as_new_chart
+from chordsmith.app.new_tunes import cleared
 from chordsmith.app.sources import Source
 from chordsmith.app.spelling import moved_symbol
 from chordsmith.app.tune import Tune, has_chords
-from chordsmith.app.work import Work
 from chordsmith.changes.generating import generate
 from chordsmith.changes.suggesting import suggest
 from lead_sheet.errors import InputError
+from lead_sheet.remarks import remark
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.theory.chord import Chord
 from lead_sheet.theory.key import Key
@@ -59,17 +61,17 @@ def suggestions(tune: Tune) -> list[dict[str, Any]]:
     ]
 
 
-def _as_chart(tune: Tune, text: str) -> Tune:
-    """`text` is in the key and under the capo that are shown, so those controls start anew."""
-    work = Work(Source(text, "chords"), controls=tune.work.controls)
-    return Tune(work.with_defaults("transpose", "capo", "in_key", "redo", "keep"))
+def _continued(tune: Tune, text: str) -> Tune:
+    if not follows_the_score(tune):
+        remark("composing goes on from the chords alone; Undo brings back the melody or the words")
+    return as_new_chart(tune, Source(text, "chords"))
 
 
 def with_chord_added(tune: Tune, symbol: str) -> Tune:
     """`symbol` is in the source's key."""
     fingered = moved_symbol(symbol, tune.to_fingered)
     half = bool(tune.work.controls["half"])
-    return _as_chart(tune, appended(chart_text(tune), fingered, half))
+    return _continued(tune, appended(chart_text(tune), fingered, half))
 
 
 def with_new_chorus(tune: Tune) -> Tune:
@@ -85,7 +87,9 @@ def with_new_chorus(tune: Tune) -> Tune:
             style=chorus.style or heading.style,
             tempo=heading.tempo,
         )
-    return _as_chart(tune, written_chart(replace(chorus, capo=tune.sounding.capo)))
+    text = written_chart(replace(chorus, capo=tune.sounding.capo))
+    work = cleared(tune.work, Source(text, "chords"))
+    return Tune(work.with_controls(tempo=tune.work.controls["tempo"]))
 
 
 def finished(tune: Tune) -> Tune:
@@ -94,4 +98,4 @@ def finished(tune: Tune) -> Tune:
         raise InputError("there is nothing to finish yet; add a chord or two first")
     prompt = replace(tune.sounding, tempo=tune.source.tempo)
     chorus = generate(prompt, **generate_keywords(tune.work.controls))
-    return _as_chart(tune, written_chart(chorus))
+    return _continued(tune, written_chart(chorus))

@@ -96,9 +96,13 @@ def version_count(controls: Controls) -> int:
     return count
 
 
+def bars_to_redo(controls: Controls) -> tuple[int, int] | None:
+    text = controls["redo"].strip()
+    return parse_bars(text) if text else None
+
+
 def _seed_and_bars(controls: Controls) -> dict[str, Any]:
-    redo = controls["redo"].strip()
-    return {"seed": whole(controls["seed"], "a seed"), "redo": parse_bars(redo) if redo else None}
+    return {"seed": whole(controls["seed"], "a seed"), "redo": bars_to_redo(controls)}
 
 
 def harmonize_keywords(controls: Controls) -> dict[str, Any]:

@@ -3,12 +3,15 @@
 from chordsmith.melody.steering import VOCABULARIES
 from lead_sheet.errors import located
 from lead_sheet.formats.chart.read import read_chart
+from lead_sheet.formats.chart.syntax import GAP
 from lead_sheet.theory.chord import parse_symbol, symbol_of
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.transposition import moved_chord
 
 
 def moved_symbol(symbol: str, fifths: int) -> str:
+    if symbol == GAP:
+        return symbol
     chord = parse_symbol(symbol)
     return symbol_of(moved_chord(chord, fifths) if chord else None)
 

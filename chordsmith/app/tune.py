@@ -1,6 +1,7 @@
 """The current tune, from its source to the key in which it is shown."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 from chordsmith.app.controls import setting_of
@@ -10,6 +11,7 @@ from lead_sheet.formats.scoring import Scoring
 from lead_sheet.playing.instruments import melody_instrument
 from lead_sheet.sheet import Change, LeadSheet
 from lead_sheet.theory.key import Key
+from lead_sheet.theory.tonality import settle
 from lead_sheet.theory.transposition import fifths_of, moved
 
 
@@ -17,10 +19,15 @@ def has_chords(sheet: LeadSheet) -> bool:
     return any(change.chord for change in sheet.chords)
 
 
-def place_of(sheet: LeadSheet, change: Change) -> str:
-    """Where a chord stands, as a pin names it: "5:3" is the third beat of bar 5."""
-    bar, beat = sheet.place(change.start)
+def place_of(sheet: LeadSheet, time: Fraction) -> str:
+    """A time as a pin names it: "5:3" is the third beat of bar 5."""
+    bar, beat = sheet.place(time)
     return f"{bar}:{round(float(beat), 3):g}"
+
+
+def change_at(sheet: LeadSheet, place: str) -> Change | None:
+    """The symbol that stands at a place, if any."""
+    return next((each for each in sheet.chords if place_of(sheet, each.start) == place), None)
 
 
 class Tune:
@@ -39,7 +46,10 @@ class Tune:
     @cached_property
     def current(self) -> LeadSheet:
         """With the chords that are shown, in the source's key."""
-        return with_take(self.source, self.work.take)
+        sheet = with_take(self.source, self.work.take)
+        if self.given_key and self.given_key != sheet.home:
+            return settle(sheet, self.given_key)
+        return sheet
 
     @cached_property
     def sounding(self) -> LeadSheet:
@@ -53,13 +63,14 @@ class Tune:
         return Key.parse(name).simplified() if name else None
 
     @cached_property
-    def _to_sounding(self) -> int:
+    def to_sounding(self) -> int:
+        """The fifths from the source's key to the one that is heard."""
         return fifths_of(self.current, self.setting.transpose)
 
     @cached_property
     def to_fingered(self) -> int:
         """The fifths from the source's key to the one that is played under the capo."""
-        return self._to_sounding + fifths_of(self.sounding, -self.sounding.capo)
+        return self.to_sounding + fifths_of(self.sounding, -self.sounding.capo)
 
     @cached_property
     def to_printed(self) -> int:
@@ -67,7 +78,7 @@ class Tune:
         name = self.setting.instrument
         scoring = Scoring(instrument=melody_instrument(name) if name else None)
         _, fifths = scoring.written_interval(self.sounding)
-        return self._to_sounding + fifths
+        return self.to_sounding + fifths
 
     @property
     def _semitones_to_fingered(self) -> int:

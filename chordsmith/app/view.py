@@ -7,6 +7,7 @@ from chordsmith.app.composing import suggestions
 from chordsmith.app.outputs import is_unrolled, shown_setting, shown_sheet, sound_id
 from chordsmith.app.spelling import moved_control, moved_symbol
 from chordsmith.app.tune import Tune, has_chords, place_of
+from chordsmith.app.wording import reworded
 from chordsmith.changes.surprise import complexity
 from lead_sheet.beats import spread_stacked
 from lead_sheet.formats.chart.analysed import difficulty_line
@@ -54,19 +55,25 @@ def _controls(tune: Tune) -> dict[str, str]:
 
 def _chords(tune: Tune, sheet: LeadSheet, printed: LeadSheet) -> list[dict[str, Any]]:
     """One for each symbol in the score. In written-out repeats, none has a place to pin."""
+    pins = tune.work.pinned_chords
     chords = []
     for change, as_printed in zip(sheet.chords, printed.chords, strict=True):
-        place = "" if is_unrolled(tune) else place_of(sheet, change)
+        place = "" if is_unrolled(tune) else place_of(sheet, change.start)
         chords.append(
             {
                 "symbol": symbol_of(as_printed.chord),
                 "place": place,
-                "isPinned": place in tune.work.pins,
+                "isPinned": place in pins,
                 "move": change.move or "",
                 "heat": min((change.bits or 0) / _STARTLING_BITS, 1),
             }
         )
     return chords
+
+
+def _pins(tune: Tune) -> list[tuple[str, str]]:
+    pins = tune.work.pinned_chords
+    return [(place, moved_symbol(symbol, tune.to_printed)) for place, symbol in pins.items()]
 
 
 def _bar_texts(sheet: LeadSheet) -> list[str]:
@@ -118,7 +125,7 @@ def view(tune: Tune, is_narrow: bool) -> dict[str, Any]:
         "facts": " · ".join(filter(None, facts)),
         "score": diagrams_html(scoring.fingerings(sheet)) + score,
         "chords": _chords(tune, spread, scoring.as_read(spread)),
-        "pins": [(at, moved_symbol(symbol, tune.to_printed)) for at, symbol in work.pins.items()],
+        "pins": _pins(tune),
         "versions": len(work.takes),
         "comparison": _comparison(tune),
         "controls": _controls(tune),
@@ -128,7 +135,7 @@ def view(tune: Tune, is_narrow: bool) -> dict[str, Any]:
         "fileName": work.source.name,
         "suggestions": suggestions(tune) if work.tool == "compose" else [],
         "analysis": _analysis(sheet),
-        "notes": [note.replace("--part", "the Part menu") for note in tune.source.remarks],
+        "notes": list(map(reworded, tune.source.remarks)),
         "soundId": sound_id(tune),
         "has": {
             "melody": bool(sheet.notes),

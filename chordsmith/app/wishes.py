@@ -6,13 +6,16 @@ from typing import Any
 
 from chordsmith.app import composing, controls
 from chordsmith.app.chord_writing import harmonized, reharmonized, restored, written_again
-from chordsmith.app.new_tunes import edited, opened, with_part
+from chordsmith.app.editing import edited
+from chordsmith.app.new_tunes import opened, with_part
+from chordsmith.app.pinning import pinned, unpinned
 from chordsmith.app.recording import written_down
 from chordsmith.app.sources import Entry, Source, entries_in
-from chordsmith.app.spelling import moved_control, moved_symbol
+from chordsmith.app.spelling import moved_control
 from chordsmith.app.takes import with_take
-from chordsmith.app.tune import Tune
+from chordsmith.app.tune import Tune, has_chords
 from chordsmith.app.work import Work
+from chordsmith.melody.steering import time_of
 from lead_sheet.errors import InputError
 from lead_sheet.remarks import remark
 from lead_sheet.sheet import Metre
@@ -21,8 +24,17 @@ _WRITERS = {"harmonize": harmonized, "reharmonize": reharmonized}
 _OWN_CONTROLS = {"harmonize": controls.HARMONIZE, "reharmonize": controls.REHARMONIZE}
 
 
-def _written_by_tool(tune: Tune) -> Tune:
-    return tune.after(_WRITERS[tune.work.tool](tune))
+def _can_write(tune: Tune) -> bool:
+    """Whether the tool in use writes chords, and the tune has what it starts from."""
+    if tune.work.tool == "harmonize":
+        return bool(tune.source.notes)
+    return tune.work.tool == "reharmonize" and has_chords(tune.current)
+
+
+def _check_bars_to_redo(tune: Tune) -> None:
+    bars = controls.bars_to_redo(tune.work.controls)
+    for number in bars or ():
+        time_of(tune.source, number)  # raises if there is no such bar
 
 
 def _with_control(tune: Tune, name: str, text: str) -> Tune:
@@ -30,34 +42,20 @@ def _with_control(tune: Tune, name: str, text: str) -> Tune:
     value = moved_control(name, text, -tune.to_fingered)
     tune = tune.after(tune.work.with_controls(**{name: value}))
     tool = tune.work.tool
-    if tool in _WRITERS and name in _OWN_CONTROLS[tool] | controls.EITHER:
-        return _written_by_tool(tune)
-    if name in controls.COMPOSE:
+    if name == "redo":  # it writes nothing, or bar 1 would change while "13-16" is being typed
+        _check_bars_to_redo(tune)
+    elif _can_write(tune) and name in _OWN_CONTROLS[tool] | controls.EITHER:
+        return tune.after(_WRITERS[tool](tune))
+    elif name in controls.COMPOSE:
         controls.generate_keywords(tune.work.controls)  # raises if a box holds no number
     return tune
 
 
 def _another_take(tune: Tune, _: None) -> Tune:
     seed = controls.whole(tune.work.controls["seed"], "a seed") or 0
-    return _with_control(tune, "seed", str(seed + 1))
-
-
-def _with_pins(tune: Tune, pins: dict[str, str]) -> Tune:
-    tune = tune.after(replace(tune.work, pins=pins))
-    return tune.after(written_again(tune))
-
-
-def _pin(tune: Tune, pin: dict[str, str]) -> Tune:
-    """An offered chord has its `value` in the source's key, and a `typed` one is as printed."""
-    if "typed" in pin:
-        symbol = moved_symbol(pin["typed"].strip(), -tune.to_printed)
-    else:
-        symbol = pin["value"]
-    return _with_pins(tune, {**tune.work.pins, pin["place"]: symbol})
-
-
-def _unpin(tune: Tune, place: str) -> Tune:
-    return _with_pins(tune, {at: symbol for at, symbol in tune.work.pins.items() if at != place})
+    tune = tune.after(tune.work.with_controls(seed=str(seed + 1)))
+    write = _WRITERS.get(tune.work.tool, written_again)
+    return tune.after(write(tune))
 
 
 def _version(tune: Tune, number: str) -> Tune:
@@ -76,8 +74,8 @@ _WISHES: dict[str, Callable[[Tune, Any], Tune]] = {
     "reharmonize": lambda tune, _: tune.after(reharmonized(tune)),
     "restore": lambda tune, _: tune.after(restored(tune)),
     "another": _another_take,
-    "pin": _pin,
-    "unpin": _unpin,
+    "pin": pinned,
+    "unpin": unpinned,
     "version": _version,
     "part": lambda tune, number: with_part(tune.work, controls.whole(number, "a part")),
     "played": _played_in,
@@ -101,7 +99,10 @@ def _first_that_opens(work: Work, entries: list[Entry]) -> Tune:
 
 def _with_source(work: Work, name: str, value: Any) -> tuple[Tune, list[Entry]]:
     if name == "text":
-        source = Source(value, "melody" if work.tool == "harmonize" else "chords")
+        tune = Tune(work)
+        # Text such as "C5 G5" could be notes or chords, and stays what it was.
+        is_melody = work.tool == "harmonize" or bool(tune.source.notes)
+        source = Source(value, "melody" if is_melody else None)
     else:
         source = Source(**value)
     entries, notes = entries_in(source)
@@ -110,7 +111,7 @@ def _with_source(work: Work, name: str, value: Any) -> tuple[Tune, list[Entry]]:
     if len(entries) > 1:
         return _first_that_opens(work, entries), entries
     if name == "text":
-        return edited(Tune(work), source), []
+        return edited(tune, source), []
     return opened(work, entries[0].source), []
 
 

@@ -11,6 +11,7 @@ from chordsmith.app.controls import DEFAULTS, Controls
 from chordsmith.app.sources import Source
 from chordsmith.app.takes import Take
 from lead_sheet.errors import InputError
+from lead_sheet.formats.chart.syntax import GAP
 
 FORMAT = 1
 
@@ -25,7 +26,7 @@ class Work:
         version: the index of the take that is shown.
         made_by: "harmonize" or "reharmonize", if one of them wrote the takes.
         harmonized: the take that a reharmonization grew from, unless it grew from the source.
-        pins: chords to keep, by "bar:beat".
+        pins: chords to keep, by "bar:beat". A "?" only ends the pin before it.
     """
 
     source: Source = Source()
@@ -56,6 +57,10 @@ class Work:
     @property
     def take(self) -> Take | None:
         return self.takes[self.version] if self.takes else None
+
+    @property
+    def pinned_chords(self) -> dict[str, str]:
+        return {place: symbol for place, symbol in self.pins.items() if symbol != GAP}
 
     @property
     def tool(self) -> str:

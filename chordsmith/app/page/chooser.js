@@ -1,6 +1,6 @@
 // The alternatives to a chord, which open at its symbol, and pinning one of them.
 
-import { closeWhenLeft, find, messageOf, offerButton, sentence } from "./dom.js";
+import { closeWhenLeft, find, messageOf, offerButton, placeName, sentence } from "./dom.js";
 import { question, settled, state, wish } from "./state.js";
 
 /** @import { ShownChord } from "./types.js" */
@@ -11,6 +11,7 @@ const chooser = find("#chooser", HTMLElement);
 const offers = find("#offers", HTMLElement);
 const message = find("#chooser .message", HTMLElement);
 const typed = find("#other-chord", HTMLInputElement);
+const startMenu = find("#other-start", HTMLSelectElement);
 const pinButton = find("#pin", HTMLButtonElement);
 
 /** @type {SVGGElement | undefined} the symbol at which it is open */
@@ -53,16 +54,16 @@ export async function choose(symbol, chord, beforeChange) {
   };
 
   anchor = symbol;
-  const [bar, beat] = place.split(":");
   find("#chosen", HTMLElement).textContent = chord.symbol;
-  find("#chosen-place", HTMLElement).textContent = [`bar ${bar}, beat ${beat}`, chord.move].filter(Boolean).join(" · ");
+  find("#chosen-place", HTMLElement).textContent = [placeName(place), chord.move].filter(Boolean).join(" · ");
   pinButton.textContent = chord.isPinned ? "Unpin" : "Pin";
   pinButton.onclick = () => (chord.isPinned ? change("unpin", place) : change("pin", { place, typed: chord.symbol }));
   find("#chooser form", HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    change("pin", { place, typed: typed.value });
+    change("pin", { place: startMenu.value, typed: typed.value });
   };
   typed.value = "";
+  startMenu.replaceChildren(new Option("in its place", place));
   message.textContent = "";
   offers.replaceChildren("Looking for other chords…");
   symbol.focus({ preventScroll: true }); // the focus comes back here when it closes
@@ -74,7 +75,8 @@ export async function choose(symbol, chord, beforeChange) {
     const answer = await question("alternatives", { place });
     if (anchor !== symbol) return;
     const buttons = answer.offers.map((offer) => offerButton(offer, () => change("pin", { place, value: offer.value })));
-    offers.replaceChildren(...buttons);
+    offers.replaceChildren(...(buttons.length ? buttons : ["No other chord is on offer here, but you can type one."]));
+    startMenu.append(...answer.laterBeats.map((beat) => new Option(`from ${placeName(beat)}`, beat)));
   } catch (error) {
     if (anchor === symbol) offers.replaceChildren(messageOf(error));
   }

@@ -1,6 +1,6 @@
 // The controls: each input becomes a wish, and each shows the last thing that was wished of it.
 
-import { find, make, offerButton, sentence } from "./dom.js";
+import { find, make, offerButton, placeName, sentence } from "./dom.js";
 import { canUndo, onChange, redo, state, status, undo, wish } from "./state.js";
 
 /** @import { About, Entry, Options, Source, View } from "./types.js" */
@@ -17,6 +17,8 @@ const textHint = textBox.placeholder;
 
 /** @type {WeakMap<Element, unknown>} what each list was last made from */
 const shownIn = new WeakMap();
+/** @type {Map<string, HTMLElement>} the message that is shown for each refused wish, by its name */
+const messages = new Map();
 
 /** @returns {Field[]} */
 function fields() {
@@ -88,8 +90,8 @@ function showVersions({ versions }) {
 /** @param {View} view @returns {void} */
 function showPins({ pins }) {
   const chip = (/** @type {[string, string]} */ [place, symbol]) => {
-    const ariaLabel = `Unpin ${symbol} at ${place}`;
-    return make("button", { ariaLabel, onclick: () => wish("unpin", place) }, `${place} ${symbol} ×`);
+    const pin = `${symbol} in ${placeName(place)}`;
+    return make("button", { ariaLabel: `Unpin ${pin}`, onclick: () => wish("unpin", place) }, `${pin} ×`);
   };
   showList(find("#pin-list", HTMLElement), pins, () => pins.map(chip));
 }
@@ -108,7 +110,7 @@ function showLists(view) {
   );
   const moved = view.chords.filter(({ move }) => move);
   showList(find("#moves", HTMLElement), view.chords, () =>
-    moved.map(({ place, symbol, move }) => make("li", {}, `${place} `, make("b", {}, symbol), ` ${move}`)),
+    moved.map(({ place, symbol, move }) => make("li", {}, make("b", {}, symbol), ` in ${placeName(place)}: ${move}`)),
   );
 }
 
@@ -131,17 +133,28 @@ function showWhatApplies() {
   }
 }
 
-/** Each message stands under its control, or over the score if that is out of sight. */
+/** Under its control, or over the score if that is out of sight. @param {string} name @param {HTMLElement} message */
+function placeMessage(name, message) {
+  const selector = `[name="${name}"], [data-wish="${name}"], [data-opens="${name}"]`;
+  const cause = [...document.querySelectorAll(selector)].findLast((each) => each.checkVisibility());
+  const place = cause?.closest(".row") ?? cause?.closest("aside label");
+  const alerts = find("#alerts", HTMLElement);
+  if (place && message.previousElementSibling !== place) place.after(message);
+  if (!place && message.parentElement !== alerts) alerts.append(message);
+}
+
+/** A message that still holds is left alone, or a screen reader would say it at every key. */
 function showMessages() {
-  for (const old of document.querySelectorAll(".refusal")) old.remove();
-  for (const field of fields()) field.ariaInvalid = field.name in state.refused ? "true" : null;
+  for (const field of fields()) field.ariaInvalid = state.refused[field.name]?.value === undefined ? null : "true";
+  for (const [name, old] of messages) {
+    if (name in state.refused && old.textContent === sentence(state.refused[name].message)) continue;
+    old.remove();
+    messages.delete(name);
+  }
   for (const [name, { message }] of Object.entries(state.refused)) {
-    const selector = `[name="${name}"], [data-wish="${name}"], [data-opens="${name}"]`;
-    const cause = [...document.querySelectorAll(selector)].findLast((each) => each.checkVisibility());
-    const place = cause?.closest(".row") ?? cause?.closest("aside label");
-    const paragraph = make("p", { className: "refusal message", role: "alert" }, sentence(message));
-    if (place) place.after(paragraph);
-    else find("#alerts", HTMLElement).append(paragraph);
+    const paragraph = messages.get(name) ?? make("p", { className: "refusal message", role: "alert" }, sentence(message));
+    messages.set(name, paragraph);
+    placeMessage(name, paragraph);
     if (name === status.cause && !state.pending.length) paragraph.scrollIntoView({ block: "nearest" });
   }
 }

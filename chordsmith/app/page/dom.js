@@ -30,6 +30,12 @@ export function sentence(text) {
   return (startsWithFileName ? text : text.charAt(0).toUpperCase() + text.slice(1)) + stop;
 }
 
+/** "5:3" is "bar 5, beat 3", and "5:1" is "bar 5". @param {string} place @returns {string} */
+export function placeName(place) {
+  const [bar, beat] = place.split(":");
+  return beat === "1" ? `bar ${bar}` : `bar ${bar}, beat ${beat}`;
+}
+
 /** @param {unknown} error @returns {string} */
 export function messageOf(error) {
   return sentence(error instanceof Error ? error.message : String(error));

@@ -109,17 +109,20 @@ export async function followLink() {
 function setUpLink() {
   const box = find("#link", HTMLInputElement);
   const told = find("#link-notes", HTMLElement);
+  const copyButton = find("#copy", HTMLButtonElement);
   find("#sharing", HTMLElement).addEventListener("beforetoggle", async (event) => {
     if (event.newState !== "open") return;
     box.value = "";
+    copyButton.disabled = true;
     told.textContent = "";
     try {
       box.value = await link();
+      copyButton.disabled = false;
     } catch (error) {
       told.textContent = messageOf(error);
     }
   });
-  find("#copy", HTMLButtonElement).onclick = async () => {
+  copyButton.onclick = async () => {
     box.select();
     try {
       await navigator.clipboard.writeText(box.value);

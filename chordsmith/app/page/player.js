@@ -1,7 +1,7 @@
 // The one player. It asks for sound when that is wanted, and follow.js marks the bar that it plays.
 
 import { bytesOf, find, messageOf } from "./dom.js";
-import { onChange, question, refuse, settled, state } from "./state.js";
+import { dismiss, onChange, question, refuse, settled, state } from "./state.js";
 
 /** @import { About, Cue } from "./types.js" */
 /** @typedef {{ id: string, title: string, url: string, cues: Cue[] }} Sound */
@@ -64,13 +64,16 @@ async function play(bar) {
     const cue = loaded?.cues.find(([, writtenBar]) => writtenBar === bar);
     if (cue) audio.currentTime = cue[0];
     await audio.play();
+    dismiss("play");
   } catch (error) {
     if (own !== turn) return;
     audio.pause();
     refuse({ name: "play" }, messageOf(error));
   }
-  if (own === turn) isWaiting = false;
+  if (own !== turn) return;
+  isWaiting = false;
   showButton();
+  followTheTune(); // it may have changed while the sound was starting
 }
 
 /** @returns {void} */

@@ -1,7 +1,7 @@
 // The score with its heading, notes and comparison of versions. Its chord symbols are buttons.
 
 import { choose, closeChooser } from "./chooser.js";
-import { find, make, messageOf, sentence } from "./dom.js";
+import { find, make, messageOf, placeName, sentence } from "./dom.js";
 import { onChange, refuse, settled, state, status } from "./state.js";
 
 /** @import { ShownChord, View } from "./types.js" */
@@ -22,6 +22,11 @@ function symbols() {
   return [.../** @type {NodeListOf<SVGGElement>} */ (music.querySelectorAll(".harm"))];
 }
 
+/** @returns {SVGGElement[]} */
+function bars() {
+  return [.../** @type {NodeListOf<SVGGElement>} */ (music.querySelectorAll(".measure"))];
+}
+
 /** @param {SVGGElement} symbol @param {ShownChord} chord @param {DOMRect} box @returns {void} */
 function mark(symbol, chord, box) {
   const backing = document.createElementNS(SVG, "rect");
@@ -39,7 +44,7 @@ function mark(symbol, chord, box) {
   symbol.role = "button";
   symbol.tabIndex = -1;
   symbol.dataset.place = chord.place;
-  symbol.ariaLabel = [chord.symbol, `at ${chord.place}`, chord.move, chord.isPinned ? "pinned" : ""].join(" ");
+  symbol.ariaLabel = [chord.symbol, `in ${placeName(chord.place)}`, chord.move, chord.isPinned ? "pinned" : ""].join(" ");
 }
 
 /** @param {string | undefined} place @returns {SVGGElement | undefined} */
@@ -57,27 +62,40 @@ function drawComparison({ comparison, versions }) {
   find("#comparison", HTMLElement).replaceChildren(make("tr", {}, make("th", {}, "Bar"), ...numbers), ...rows);
 }
 
-/** @returns {void} */
-function draw() {
-  const { view } = state;
-  if (view === drawn) return;
-  closeChooser();
-  if (view.title !== drawn?.title) find("main", HTMLElement).scrollTop = 0;
-  drawn = view;
-  document.title = view.title ? `${view.title} · chordsmith` : "chordsmith";
-  find("#title", HTMLElement).textContent = view.title;
-  find("#facts", HTMLElement).textContent = view.facts;
-  find("#composer", HTMLElement).textContent = view.composer;
-  find("#notes", HTMLElement).replaceChildren(...view.notes.map((note) => make("li", {}, sentence(note))));
-  drawComparison(view);
+/** They are said aloud, so they are left alone while they stay the same. @param {View} view */
+function drawNotes({ notes }) {
+  if (JSON.stringify(notes) === JSON.stringify(drawn?.notes)) return;
+  find("#notes", HTMLElement).replaceChildren(...notes.map((note) => make("li", {}, sentence(note))));
+}
+
+/** The focus stays on the same chord, or else in the same bar. @param {View} view @returns {void} */
+function drawMusic(view) {
+  const focusedBar = bars().findIndex((bar) => bar.contains(document.activeElement));
+  const focusedPlace = placeToFocus ?? symbolOf(document.activeElement)?.dataset.place;
+  placeToFocus = undefined;
 
   music.innerHTML = view.score;
   const all = symbols().slice(0, view.chords.length);
   const boxes = all.map((symbol) => symbol.getBBox()); // all before any change, so that it is laid out once
   all.forEach((symbol, index) => mark(symbol, view.chords[index], boxes[index]));
   if (status.cause === "add") all.at(-1)?.scrollIntoView({ block: "nearest" });
-  symbolAt(placeToFocus)?.focus({ preventScroll: true });
-  placeToFocus = undefined;
+  (symbolAt(focusedPlace) ?? bars()[focusedBar])?.focus({ preventScroll: true });
+}
+
+/** @returns {void} */
+function draw() {
+  const { view } = state;
+  if (view === drawn) return;
+  closeChooser();
+  if (view.title !== drawn?.title) find("main", HTMLElement).scrollTop = 0;
+  document.title = view.title ? `${view.title} · chordsmith` : "chordsmith";
+  find("#title", HTMLElement).textContent = view.title;
+  find("#facts", HTMLElement).textContent = view.facts;
+  find("#composer", HTMLElement).textContent = view.composer;
+  drawNotes(view);
+  drawComparison(view);
+  drawMusic(view);
+  drawn = view;
 }
 
 /** The score may be drawn again first, for wishes that are on their way. @param {string} place */

@@ -51,14 +51,14 @@ async function changed() {
 
 /** @returns {Step} */
 function currentStep() {
-  return { work: state.work, refused: state.refused };
+  return { work: state.work, refused: state.refused, book: state.book };
 }
 
 /** @param {string} name of the wish that is about to change the state @returns {void} */
 function remember(name) {
   const now = performance.now();
-  const isTyped = name in state.view.controls;
-  const goesOn = isTyped && name === status.cause && now - lastStepTime < ONE_STEP_MS;
+  const isControl = name in state.view.controls;
+  const goesOn = isControl && name === status.cause && now - lastStepTime < ONE_STEP_MS;
   lastStepTime = now;
   if (goesOn || NOT_UNDONE.includes(name)) return;
   state.past = [...state.past, currentStep()].slice(-MOST_STEPS);
@@ -68,21 +68,28 @@ function remember(name) {
 /** The refused wishes whose text still stands in a control. @param {string} except */
 function draftsBut(except) {
   const entries = Object.entries(state.refused);
-  return Object.fromEntries(entries.filter(([name]) => name !== except && name in state.view.controls));
+  return Object.fromEntries(entries.filter(([name, { value }]) => name !== except && value !== undefined));
 }
 
 /** Says beside its control why a wish cannot be granted. @param {Wish} wish @param {string} message */
-export function refuse({ name, value }, message) {
-  const isControl = name in state.view.controls;
-  if (isControl) remember(name);
-  state.refused = { ...draftsBut(name), [name]: { value: isControl ? value : undefined, message } };
+export function refuse({ name, value, isTyped }, message) {
+  if (isTyped) remember(name);
+  state.refused = { ...draftsBut(name), [name]: { value: isTyped ? value : undefined, message } };
   status.cause = name;
+  changed();
+}
+
+/** Takes back the message of a refusal that no longer holds. @param {string} name @returns {void} */
+export function dismiss(name) {
+  if (!(name in state.refused)) return;
+  state.refused = draftsBut(name);
   changed();
 }
 
 /** @param {Wish} wish @param {Answers["wish"]} answer @returns {void} */
 function grant({ name }, { changes, view, book }) {
-  if (Object.keys(changes).length || name in state.refused) remember(name);
+  const replacesDraft = state.refused[name]?.value !== undefined;
+  if (Object.keys(changes).length || replacesDraft) remember(name);
   state.work = { ...state.work, ...changes };
   state.view = view;
   if (name !== "draw") state.refused = changes.source ? {} : draftsBut(name);
@@ -103,7 +110,8 @@ function askAboutWork(kind, details) {
 /** @returns {Promise<void>} */
 async function sendAll() {
   while ((sent = state.pending[0])) {
-    const answer = await askAboutWork("wish", { wish: sent, isNarrow: narrow.matches });
+    const { name, value } = sent;
+    const answer = await askAboutWork("wish", { wish: { name, value }, isNarrow: narrow.matches });
     status.trouble = "";
     if (state.pending[0] !== sent) continue; // it was undone meanwhile
     state.pending = state.pending.slice(1);
@@ -129,16 +137,16 @@ function send() {
 /**
  * @param {string} name
  * @param {unknown} [value]
- * @param {boolean} [isTyping] whether to wait a moment for more of the same
+ * @param {boolean} [isTyped] if so, it waits a moment for more of the same
  */
-export function wish(name, value, isTyping = false) {
+export function wish(name, value, isTyped = false) {
   const last = state.pending.at(-1);
   const replacesLast = last?.name === name && last !== sent && !EACH_COUNTS.includes(name);
   const before = replacesLast ? state.pending.slice(0, -1) : state.pending;
-  state.pending = [...before, { name, value }];
+  state.pending = [...before, { name, value, isTyped }];
   changed();
   clearTimeout(timer);
-  timer = setTimeout(send, isTyping ? TYPING_PAUSE_MS : 0);
+  timer = setTimeout(send, isTyped ? TYPING_PAUSE_MS : 0);
 }
 
 /** Waits until every wish has been answered and drawn. @returns {Promise<void>} */
@@ -188,6 +196,7 @@ export function undo() {
   const last = lastUnanswered();
   if (!last) return travel("past", "future");
   state.pending = state.pending.filter((each) => each !== last);
+  if (!state.pending.length) status.trouble = ""; // nothing waits for the engine any more
   status.cause = "";
   changed();
 }

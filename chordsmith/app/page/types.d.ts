@@ -22,6 +22,8 @@ export interface Entry {
 export interface Wish {
   name: string;
   value?: unknown;
+  /** Typed text stays in its box if it is refused. Any other control springs back. */
+  isTyped?: boolean;
 }
 
 export type Options = [value: string, label: string][];
@@ -80,8 +82,8 @@ export interface Answers {
   sound: { data: string; cues: Cue[] };
   /** Asked with `format`. */
   download: { name: string; data: string; notes: string[] };
-  /** Asked with `place`. */
-  alternatives: { offers: Offer[] };
+  /** Asked with `place`. `laterBeats` are the other places through which its chord lasts. */
+  alternatives: { offers: Offer[]; laterBeats: string[] };
 }
 
 export interface Refusal {
@@ -101,6 +103,7 @@ export interface About {
 export interface Step {
   work: Work;
   refused: Record<string, { value?: unknown; message: string }>;
+  book: Entry[];
 }
 
 /** All that is stored between visits. */
@@ -110,6 +113,5 @@ export interface State extends Step {
   pending: Wish[];
   past: Step[];
   future: Step[];
-  book: Entry[];
   edition: string;
 }

@@ -236,6 +236,35 @@ def test_a_bad_wish_is_refused_with_its_cause(name, value, message):
         Visitor(MELODY).wish(name, value)
 
 
+def test_messages_name_the_pages_controls_and_not_the_command_lines():
+    assert "the Part menu" in Visitor(BOOK.partition("\n\n")[2]).view["notes"][-1]
+    in_parts = Visitor("X:1\nP:ABA\nL:1/4\nK:C\nP:A\nC4 |\nP:B\nG4 |")
+    assert "“Write out repeats”" in in_parts.ask("download", format="musicxml")["notes"][0]
+    with pytest.raises(Refused, match="type any chord there"):
+        Visitor("Dm7 | ? | Cmaj7")
+    with pytest.raises(Refused, match="your chart already has 8 bars.*More for a chorus"):
+        Visitor(CHART).set(form="", bars=8).wish("finish")
+
+
+def test_the_key_that_is_given_shows_in_the_key_menu_under_any_tool():
+    visitor = Visitor("Am | G | F | G").set(tool="analyse", in_key="G mixolydian")
+    assert dict(visitor.view["keys"])["0"] == "G mixolydian"
+
+
+def test_a_control_can_be_set_before_its_tool_has_anything_to_work_on():
+    visitor = Visitor(CHART).set(tool="harmonize", style="jazz").set(text=MELODY)
+    assert visitor.chords == Visitor(MELODY).set(style="jazz").chords
+
+
+def test_a_real_tune_that_is_transposed_gets_the_command_lines_chords(capsys, shared, tmp_path):
+    (content,) = local_files(shared / "corpora/openewld.tar.gz", r"Bells_of_St.*mxl$").values()
+    path = tmp_path / "tune.mxl"
+    path.write_bytes(content)
+    visitor = Visitor().open(path.name, content).set(transpose=1, seed=2)
+    expected = printed_by_command(capsys, "harmonize", path, "--transpose=1", "--seed=2")
+    assert changes(json.loads(visitor.download("json"))) == changes(expected)
+
+
 def test_work_that_was_stored_in_format_1_opens_whole():
     stored = json.loads((ROOT / "tests/stored/work-1.json").read_text())
     visitor = Visitor().wish("link", stored["work"])

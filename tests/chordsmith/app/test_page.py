@@ -229,12 +229,12 @@ def test_a_transposition_that_is_typed_reaches_the_controls_the_score_and_the_so
 
 def test_a_change_of_key_and_harmonize_at_once_take_the_pin_along(app):
     app.type(MELODY)
-    app.pin(0, "Am")
+    app.pin(0, "Am")  # it lasts until the next chord, on the third beat
     app.slow_down()
     app.page.select_option("#key", label="Eb")
     app.press("Harmonize")
     moved = chordsmith.transpose(chordsmith.read(MELODY), 3)
-    assert app.chords == symbols(chordsmith.harmonize(moved, pins={1: "Cm"}))
+    assert app.chords == symbols(chordsmith.harmonize(moved, pins={1: "Cm", "1:3": "?"}))
 
 
 def test_the_last_of_several_tunes_that_are_picked_is_shown(app):
@@ -314,6 +314,45 @@ def test_alternatives_open_at_the_chord_and_pins_show_and_come_off(visit, option
     app.press("Unpin")
     assert app.chords == before
     expect(app.page.locator(".harm.pinned")).to_have_count(0)
+
+
+def test_a_chord_is_added_on_a_beat_that_has_none(app):
+    app.type("C | % | F G")
+    app.page.locator(".harm").first.click()
+    app.page.select_option("#other-start", label="from bar 1, beat 3")
+    app.page.fill("#other-chord", "Am")
+    app.press("Use it")
+    expect(app.control("text")).to_have_value("| C Am | C | F G |")
+    app.tool("Reharmonize")
+    app.press("Unpin Am in bar 1, beat 3")
+    expect(app.control("text")).to_have_value("C | % | F G")
+
+
+def test_a_menu_springs_back_from_a_choice_that_is_refused(app):
+    app.type(CHART)
+    app.control("capo").select_option("2")
+    app.control("instrument").select_option("Bb")
+    expect(app.page.locator(".refusal")).to_contain_text("no capo")
+    expect(app.control("instrument")).to_have_value("")
+    app.control("capo").select_option("0")
+    expect(app.page.locator(".refusal")).to_have_count(0)
+
+
+def test_undo_brings_back_a_book_and_leaves_the_focus_in_the_score(app):
+    app.open("book.abc", BOOK.encode())
+    app.open("chart.txt", CHART.encode())
+    app.wait()
+    app.page.locator(".measure").nth(1).focus()
+    app.page.keyboard.press("Control+z")
+    expect(app.page.locator("#title")).to_have_text("Alone")
+    expect(app.page.locator("[data-opens=tune] :checked")).to_have_text("Alone")
+    expect(app.page.locator(".measure").nth(1)).to_be_focused()
+
+
+def test_a_remark_on_a_long_tune_is_in_view(app):
+    app.type("C4 D4 E4 F4 | " * 60)
+    expect(app.page.locator("#notes")).to_contain_text("No metre given")
+    assert is_in_view(app.page.locator("#notes"), "main")
 
 
 def test_parts_are_listed_and_choosing_one_keeps_the_tune(app):
