@@ -93,7 +93,7 @@ class Complexity:
         path = Path(path)
         if path.suffix.lower() not in PLOT_SUFFIXES:
             raise InputError(f"{path}: a plot is one of {', '.join(PLOT_SUFFIXES)}")
-        from chordsmith.changes.surprise_plot import save_plot  # matplotlib is slow to import
+        from chordsmith.changes.surprise_plot import save_plot  # the fonts are slow to load
 
         save_plot(self.sheet, self.chord_bits, path)
 

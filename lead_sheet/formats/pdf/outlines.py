@@ -1,7 +1,7 @@
 """Outlines, from a font or from SVG, as PDF's operators for a path."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partialmethod
 from typing import Any
 
 from fontTools.pens.basePen import BasePen
@@ -43,6 +43,24 @@ class PathPen(BasePen):
 
     def _closePath(self) -> None:
         self.operators.append("h")
+
+
+class SvgPen:
+    """A pen for HarfBuzz, which turns a glyph at `origin` into the `commands` of an SVG path."""
+
+    def __init__(self) -> None:
+        self.origin = 0j
+        self.commands: list[str] = []
+
+    def _add(self, command: str, *points: Point) -> None:
+        moved = [self.origin + complex(*point) for point in points]
+        self.commands.append(command + " ".join(f"{p.real:.1f} {p.imag:.1f}" for p in moved))
+
+    moveTo = partialmethod(_add, "M")
+    lineTo = partialmethod(_add, "L")
+    qCurveTo = partialmethod(_add, "Q")
+    curveTo = partialmethod(_add, "C")
+    closePath = partialmethod(_add, "Z")
 
 
 @lru_cache(maxsize=1024)

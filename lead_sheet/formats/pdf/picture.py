@@ -1,4 +1,4 @@
-"""Copies a picture of verovio's onto a page: the part of SVG that a score is drawn in."""
+"""Copies a picture onto a page: the part of SVG that scores and plots are drawn in."""
 
 import math
 import re
@@ -8,8 +8,10 @@ from xml.etree.ElementTree import Element
 
 from fontTools.misc.transform import Transform
 
-from lead_sheet.formats.pdf.canvas import SHARE_BEFORE_ANCHOR, Canvas
+from lead_sheet.formats.pdf.canvas import SHARE_BEFORE_ANCHOR, Canvas, Stock
+from lead_sheet.formats.pdf.document import Document, Page
 from lead_sheet.formats.pdf.outlines import numbers, svg_path
+from lead_sheet.formats.pdf.paper import Paper
 from lead_sheet.formats.pdf.shaping import shaped
 from lead_sheet.formats.pdf.typefaces import MUSIC_FAMILY, TEXT_FAMILY, Style
 
@@ -30,7 +32,8 @@ _DEFAULT_LOOK = {
     "text-anchor": "start",
 }
 _UNSEEN = ("defs", "desc", "style", "title")
-_WHITE = ("white", "#fff", "#ffffff")  # any other colour is printed black
+_WHITE = ("white", "#fff")
+_HEX_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 _CAPS = {"butt": 0, "round": 1, "square": 2}
 _JOINS = {"round": 1, "bevel": 2}  # and 0 for a pointed one
 _PAINTERS = {(True, True): "B", (True, False): "f", (False, True): "S", (False, False): "n"}
@@ -94,8 +97,15 @@ def _outline(shape: Element, kind: str) -> str:
     raise NotImplementedError(f"SVG's <{kind}> cannot be put on paper")
 
 
-def _grey(colour: str) -> int:
-    return 1 if colour.lower() in _WHITE else 0
+def _red_green_blue(colour: str) -> str:
+    """As PDF gives them. A colour that is neither white nor in six hex digits is printed black.
+
+    >>> _red_green_blue("#ff3300"), _red_green_blue("white"), _red_green_blue("currentColor")
+    ('1 0.2 0', '1 1 1', '0 0 0')
+    """
+    if _HEX_COLOUR.fullmatch(colour):
+        return numbers(*(level / 255 for level in bytes.fromhex(colour[1:])))
+    return "1 1 1" if colour.lower() in _WHITE else "0 0 0"
 
 
 def _painted(outline: str, look: Look) -> str:
@@ -105,7 +115,7 @@ def _painted(outline: str, look: Look) -> str:
     cap = _CAPS[look["stroke-linecap"]]
     join = _JOINS.get(look["stroke-linejoin"], 0)
     dashes = numbers(*_values(look["stroke-dasharray"]))
-    ink = f"{_grey(look['fill'])} g {_grey(look['stroke'])} G"
+    ink = f"{_red_green_blue(look['fill'])} rg {_red_green_blue(look['stroke'])} RG"
     pen = f"{numbers(width)} w {cap} J {join} j [{dashes}] 0 d"
     return f"{ink} {pen} {outline} {_PAINTERS[is_filled, is_stroked]}"
 
@@ -139,7 +149,7 @@ class _Phrase:
         widths = [each.width * size for each, size in zip(words, sizes, strict=True)]
         x = self.x - SHARE_BEFORE_ANCHOR[self.anchor] * sum(widths)
         for index, (_, look) in enumerate(self.spans):
-            canvas.add(f"{_grey(look['fill'])} g")
+            canvas.add(f"{_red_green_blue(look['fill'])} rg")
             canvas.write(words[index], sizes[index], x, self.y)
             x += widths[index]
 
@@ -190,7 +200,7 @@ def _draw(
         for child in element:
             _draw(canvas, child, look, signs, frame)
     elif kind == "use":
-        canvas.add(f"{_grey(look['fill'])} g")
+        canvas.add(f"{_red_green_blue(look['fill'])} rg")
         canvas.stamp(signs[element.get("href", "")])
     elif kind == "text":
         _draw_text(canvas, element, look)
@@ -208,3 +218,11 @@ def draw_picture(canvas: Canvas, picture: Element, left: float, top: float, scal
     for element in picture:
         _draw(canvas, element, _look_of(picture, _DEFAULT_LOOK), signs, picture)
     canvas.add("Q")
+
+
+def picture_as_pdf(picture: Element) -> bytes:
+    """A file of one page that is as large as the <svg>, whose units are points."""
+    paper = Paper(*size_of(picture))
+    canvas = Canvas(paper, Stock())
+    draw_picture(canvas, picture, 0, 0, 1)
+    return Document(paper, canvas.stock, [Page([canvas.packed()])]).finished()

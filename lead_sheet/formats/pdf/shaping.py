@@ -1,7 +1,7 @@
 """Words as glyphs. HarfBuzz joins, reorders and places the letters, as each script needs."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -10,11 +10,14 @@ import uharfbuzz as harfbuzz
 from fontTools.unicodedata import script
 
 from lead_sheet.formats.pdf.direction import from_left_to_right, levels_of
+from lead_sheet.formats.pdf.outlines import SvgPen
 from lead_sheet.formats.pdf.typefaces import EM, Style, Typeface, own_typeface, typeface_with
+from lead_sheet.remarks import remark
 
 _SHARED_SCRIPTS = ("Zyyy", "Zinh")  # spaces, digits, signs and marks, by their codes in ISO 15924
 _ELLIPSIS = "…"
 _BOX = "□"
+_MOST_LETTERS_NAMED = 12
 _LONGEST_LINE = 300  # characters; no more than these fit across a page
 
 
@@ -134,3 +137,27 @@ def shortened(text: str, style: Style, most_ems: float) -> str:
     while kept and (width := shaped(kept + _ELLIPSIS, style).width) > most_ems:
         kept = kept[: int(len(kept) * most_ems / width)]
     return kept + _ELLIPSIS
+
+
+@lru_cache(maxsize=1024)
+def as_svg_path(words: Words) -> str:
+    """The `d` of a path with their outlines, in the units of `EM`. Its y runs upwards."""
+    pen = SvgPen()
+    for glyph, across, up in words.glyphs:
+        pen.origin = complex(across, up) * EM
+        glyph.typeface.font.draw_glyph_with_pen(glyph.number, pen)
+    return " ".join(pen.commands)
+
+
+def name_missing(letters: Sequence[str], document: str) -> None:
+    """Tells the user of the letters, if any, that are boxes in a `document` such as "PDF"."""
+    distinct = list(dict.fromkeys(letters))
+    if not distinct:
+        return
+    named = " ".join(distinct[:_MOST_LETTERS_NAMED])
+    if len(distinct) > _MOST_LETTERS_NAMED:
+        named += f" and {len(distinct) - _MOST_LETTERS_NAMED} more"
+    remark(
+        f"the {document} has boxes in place of {named}, which no font on this computer has; "
+        "install a font for that script, such as one of the Noto fonts"
+    )

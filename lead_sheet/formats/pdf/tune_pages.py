@@ -12,7 +12,7 @@ from lead_sheet.formats.engraving.score import playing_notes, score_to_engrave
 from lead_sheet.formats.pdf.canvas import Anchor, Canvas, Stock
 from lead_sheet.formats.pdf.paper import MARGIN, Paper
 from lead_sheet.formats.pdf.picture import draw_picture, size_of
-from lead_sheet.formats.pdf.shaping import shaped, shortened
+from lead_sheet.formats.pdf.shaping import name_missing, shaped, shortened
 from lead_sheet.formats.pdf.typefaces import Style
 from lead_sheet.formats.scoring import Scoring
 from lead_sheet.remarks import remark
@@ -31,7 +31,6 @@ _CREDIT_SHARE = 0.48  # of the line, for each of its two sides
 
 _SMALLER_SIZES = (0.95, 0.9, 0.85, 0.8, 0.75)  # of the music; at 1, a staff is 7 mm high
 _WIDEST_GAP = 22  # points that are added between lines, on a page with room to spare
-_MOST_LETTERS_NAMED = 12
 
 
 def _write_within(
@@ -135,17 +134,6 @@ def _draw_lines(canvas: Canvas, lines: Sequence[Element], paper: Paper, top: flo
         top += height + gap
 
 
-def _name_missing(letters: Sequence[str]) -> None:
-    distinct = list(dict.fromkeys(letters))
-    named = " ".join(distinct[:_MOST_LETTERS_NAMED])
-    if len(distinct) > _MOST_LETTERS_NAMED:
-        named += f" and {len(distinct) - _MOST_LETTERS_NAMED} more"
-    remark(
-        f"the PDF has boxes in place of {named}, which no font on this computer has; "
-        "install a font for that script, such as one of the Noto fonts"
-    )
-
-
 def tune_pages(sheet: LeadSheet, paper: Paper, stock: Stock, scoring: Scoring) -> list[bytes]:
     """The packed drawing of each page."""
     lines = _engraved_lines(sheet, paper, scoring)
@@ -160,6 +148,5 @@ def tune_pages(sheet: LeadSheet, paper: Paper, stock: Stock, scoring: Scoring) -
         _draw_lines(canvas, [lines[index] for index in indices], paper, _top_of(page))
         pages.append(canvas.packed())
         missing += canvas.missing
-    if missing:
-        _name_missing(missing)
+    name_missing(missing, "PDF")
     return pages

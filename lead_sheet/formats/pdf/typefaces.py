@@ -7,7 +7,6 @@ from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 import uharfbuzz as harfbuzz
@@ -73,15 +72,12 @@ def own_typeface(style: Style) -> Typeface:
 
 
 def _font_folders() -> Iterator[str]:
-    """Where Linux, macOS and Windows keep fonts. Matplotlib brings some to a bare system."""
+    """Where Linux, macOS and Windows keep fonts."""
     yield from ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
     yield from ("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts")
     if os.name == "nt":
         yield os.path.expandvars(r"%WINDIR%\Fonts")
         yield os.path.expandvars(r"%LOCALAPPDATA%\Microsoft\Windows\Fonts")
-    matplotlib = find_spec("matplotlib")
-    if matplotlib and matplotlib.origin:
-        yield str(Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf")
 
 
 def _font_files() -> list[Path]:

@@ -41,7 +41,7 @@ def test_a_note_rings_on_unbroken_from_block_to_block():
 
 
 def test_a_plot_of_512_bars_is_quick(tmp_path):
-    complexity(FOUR_BARS).plot(tmp_path / "short.png")  # loads matplotlib and its fonts
+    complexity(FOUR_BARS).plot(tmp_path / "short.png")  # loads the fonts
     result = complexity(FOUR_BARS * 128)
     start = process_time()
     result.plot(tmp_path / "long.png")

@@ -66,8 +66,8 @@ def test_a_plain_chart_says_that_it_has_no_melody(capsys):
 
 
 def test_a_plot_names_the_letters_that_it_cannot_draw(capsys):
-    assert main(["complexity", "# 茉莉花\nC | G", "--plot", "a.png"]) == 0
-    assert capsys.readouterr().err == "note: the plot's font cannot show 茉莉花\n"
+    assert main(["complexity", "# A\u0378\nC | G", "--plot", "a.png"]) == 0  # no font has it
+    assert capsys.readouterr().err.startswith("note: the plot has boxes in place of ")
 
 
 @pytest.mark.parametrize("options", ["--format txt", "--format chordpro", "-o a.txt"])

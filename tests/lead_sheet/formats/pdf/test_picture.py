@@ -9,10 +9,7 @@ from lxml import etree
 from PIL import Image, ImageChops, ImageFilter
 
 from chordsmith import read, render
-from lead_sheet.formats.pdf.canvas import Canvas, Stock
-from lead_sheet.formats.pdf.document import Document, Page
-from lead_sheet.formats.pdf.paper import Paper
-from lead_sheet.formats.pdf.picture import draw_picture, size_of
+from lead_sheet.formats.pdf.picture import picture_as_pdf
 from lead_sheet.formats.xml_tree.parsing import parse_xml
 
 pytestmark = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs Poppler's pdftoppm")
@@ -31,11 +28,7 @@ SHAPES = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 400 200" stroke
 
 
 def on_paper(svg):
-    picture = parse_xml(svg.encode()).root
-    paper = Paper(*size_of(picture))
-    canvas = Canvas(paper, Stock())
-    draw_picture(canvas, picture, 0, 0, 1)
-    pdf = Document(paper, canvas.stock, [Page([canvas.packed()])]).finished()
+    pdf = picture_as_pdf(parse_xml(svg.encode()).root)
     drawn = subprocess.run(["pdftoppm", "-r", "72", "-gray"], input=pdf, capture_output=True)
     assert drawn.stderr == b""
     return Image.open(io.BytesIO(drawn.stdout))
