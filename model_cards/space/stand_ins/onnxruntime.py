@@ -57,16 +57,17 @@ class InferenceSession:
     def run(
         self, output_names: Sequence[str] | None, arrays: Mapping[str, NDArray[Any]]
     ) -> list[NDArray[Any]]:
-        tensors = []
+        inputs = []
+        contents = []  # not converted by `to_js`, which would copy them once more
         for each in self._inputs:
             number = _NUMBERS[each.type]
             # NumPy's usual integer has 32 bits here, and the graphs want 64.
             array: NDArray[Any] = np.asarray(arrays[each.name], _DTYPES[number])
-            data = array.ravel().view(np.uint8).data
-            tensors.append([each.name, number, array.shape, data])
+            inputs.append([each.name, number, array.shape])
+            contents.append(array.ravel())
         names = output_names or [each.name for each in self._outputs]
-        results = worker.graphs.run(self._session, to_js(tensors), to_js(names)).to_py()
+        results = worker.graphs.run(self._session, to_js(names), to_js(inputs), *contents)
         return [
             np.frombuffer(data, _DTYPES[number]).reshape(shape)
-            for _, number, shape, data in results
+            for _, number, shape, data in results.to_py()
         ]

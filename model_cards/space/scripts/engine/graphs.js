@@ -2,7 +2,8 @@
 // can wait for it only in some browsers. So this calls the C functions beneath it, which return at
 // once. They are those of the pinned version: see its lib/wasm/wasm-types.ts.
 
-/** @typedef {[name: string, type: number, shape: number[], bytes: Uint8Array]} Tensor */
+/** @typedef {[name: string, type: number, shape: number[]]} Layout that of a tensor */
+/** @typedef {{getBuffer: (type: "u8") => {data: Uint8Array, release: () => void}}} NumPyArray */
 /**
  * The WebAssembly module. Its functions take and give addresses in its memory, and other numbers.
  * @typedef {Record<`_${string}`, (...numbers: number[]) => number>
@@ -68,9 +69,14 @@ export class Graphs {
     return this.#putWords(names.map((name) => this.#put(new TextEncoder().encode(`${name}\0`))));
   }
 
-  /** @param {Tensor} tensor */
-  #putTensor([, type, shape, bytes]) {
-    const data = [this.#put(bytes), bytes.length];
+  /**
+   * @param {Layout} layout
+   * @param {NumPyArray} content
+   */
+  #putTensor([, type, shape], content) {
+    const view = content.getBuffer("u8"); // of Python's own memory
+    this.#releases.push(() => view.release());
+    const data = [this.#put(view.data), view.data.length];
     const axes = [this.#putWords(shape), shape.length];
     const handle = this.#runtime._OrtCreateTensor(type, ...data, ...axes, IN_MAIN_MEMORY);
     this.#check(handle !== 0);
@@ -89,7 +95,7 @@ export class Graphs {
   /**
    * @param {string} name
    * @param {number} handle
-   * @returns {Tensor}
+   * @returns {[...Layout, Uint8Array]}
    */
   #takeTensor(name, handle) {
     this.#releases.push(() => this.#runtime._OrtReleaseTensor(handle));
@@ -139,15 +145,16 @@ export class Graphs {
 
   /**
    * @param {number} session
-   * @param {Tensor[]} inputs
    * @param {string[]} names of the outputs that are wanted
+   * @param {Layout[]} inputs
+   * @param {NumPyArray[]} contents one for each input
    */
-  run(session, inputs, names) {
+  run(session, names, inputs, ...contents) {
     try {
       const inputNames = this.#putNames(inputs.map(([name]) => name));
-      const tensors = this.#putWords(inputs.map((tensor) => this.#putTensor(tensor)));
+      const tensors = inputs.map((layout, index) => this.#putTensor(layout, contents[index]));
       const outputs = this.#putWords(names.map(() => 0));
-      const given = [inputNames, tensors, inputs.length];
+      const given = [inputNames, this.#putWords(tensors), inputs.length];
       const wanted = [this.#putNames(names), names.length, outputs];
       this.#check(this.#runtime._OrtRun(session, ...given, ...wanted, OFF) === 0);
       const handles = this.#words(outputs, names.length);
