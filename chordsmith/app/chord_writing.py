@@ -75,6 +75,10 @@ def _with_moves_of(old: LeadSheet, sheet: LeadSheet) -> LeadSheet:
     )
 
 
+def _symbols(sheet: LeadSheet) -> list[object]:
+    return [(change.start, change.chord) for change in sheet.chords]
+
+
 def reharmonized(tune: Tune) -> Work:
     """It always grows from the same chords, so that moving a slider back restores the result."""
     work = tune.work
@@ -88,7 +92,7 @@ def reharmonized(tune: Tune) -> Work:
         sheet = _with_bars_of(sheet, keywords["redo"], tune.current)
     ready = _ready(tune, sheet)
     versions = reharmonize_versions(ready, count, pins=_pins(tune), **keywords)
-    if keywords["amount"] and versions[0].chords == ready.chords:
+    if keywords["amount"] and _symbols(versions[0]) == _symbols(ready):
         remark("no move suits these chords at this amount, so they are as they were")
     versions = [_with_moves_of(ready, version) for version in versions]
     return replace(_with_versions(tune, versions, count), made_by="reharmonize", harmonized=origin)
@@ -108,11 +112,3 @@ def written_again(tune: Tune) -> Work:
     if tune.work.made_by == "reharmonize":
         return reharmonized(tune)
     return _own_chords_with_pins(tune)
-
-
-def restored(tune: Tune) -> Work:
-    """With the chords that the shown ones grew from, or else with the source's own."""
-    work = replace(tune.work, version=0, harmonized=None)
-    if tune.work.harmonized:
-        return replace(work, takes=(tune.work.harmonized,), made_by="harmonize")
-    return replace(work, takes=(), made_by="", pins={})

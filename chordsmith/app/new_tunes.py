@@ -24,9 +24,10 @@ def opened(work: Work, source: Source) -> Tune:
     tune = Tune(cleared(work, source))
     if tune.source.notes and not has_chords(tune.source):
         tune = tune.after(tune.work.with_controls(tool="harmonize"))
+    elif not has_chords(tune.source):
+        tune = tune.after(tune.work.with_controls(tool="compose"))
     elif not tune.source.notes and work.tool == "harmonize":
-        tool = "reharmonize" if has_chords(tune.source) else "compose"
-        tune = tune.after(tune.work.with_controls(tool=tool))
+        tune = tune.after(tune.work.with_controls(tool="reharmonize"))
     return with_chords(tune)
 
 

@@ -1,4 +1,4 @@
-"""Pinning a chord of the score, and taking the pin out.
+"""Pinning a chord of the score, taking the pin out, and going back to the old chords.
 
 A pin lasts to its bar line unless something ends it. So that the bar's other chords are not
 swallowed, a gap is pinned where the next one stands: {"7:1": "D7", "7:3": "?"}.
@@ -27,6 +27,11 @@ def _next_in_bar(sheet: LeadSheet, place: str) -> str | None:
     return None
 
 
+def _stands_at(sheet: LeadSheet, place: str, symbol: str) -> bool:
+    change = change_at(sheet, place)
+    return change is not None and change.chord == parse_symbol(symbol)
+
+
 def _tidied(pins: Mapping[str, str], sheet: LeadSheet) -> dict[str, str]:
     """In the order of the score, and without the gaps that end no pin."""
     kept = {}
@@ -52,16 +57,15 @@ def pinned(tune: Tune, pin: dict[str, str]) -> Tune:
         symbol = moved_symbol(pin["typed"].strip(), -tune.to_printed)
     else:
         symbol = pin["value"]
-    chord = parse_symbol(symbol)
+    parse_symbol(symbol)  # raises if it is no chord, as a typed gap is not
     shown = spread_stacked(tune.current)
     pins = {**tune.work.pins, place: symbol}
     if following := _next_in_bar(shown, place):
         pins.setdefault(following, GAP)
     new = _with_pins(tune, pins)
-
-    replaced = change_at(shown, place)
-    if replaced is None or replaced.chord != chord:
+    if not _stands_at(shown, place, symbol):
         return new
+
     # Whoever pins a chord that is there already likes this version, so only the others change.
     if tune.work.take is None:
         return tune.after(replace(tune.work, pins=new.work.pins))
@@ -72,3 +76,17 @@ def pinned(tune: Tune, pin: dict[str, str]) -> Tune:
 
 def unpinned(tune: Tune, place: str) -> Tune:
     return _with_pins(tune, {**tune.work.pins, place: GAP})
+
+
+def restored(tune: Tune) -> Tune:
+    """With the chords that the shown ones grew from, and only the pins that were among those."""
+    work = replace(tune.work, version=0, harmonized=None)
+    if tune.work.harmonized is None:
+        return tune.after(replace(work, takes=(), made_by="", pins={}))
+
+    old = tune.after(replace(work, takes=(tune.work.harmonized,), made_by="harmonize"))
+    pins = dict(work.pins)
+    for place, symbol in work.pinned_chords.items():
+        if not _stands_at(old.current, place, symbol):
+            pins[place] = GAP
+    return old.after(replace(old.work, pins=_tidied(pins, old.source)))

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from chordsmith.app import composing, controls
-from chordsmith.app.chord_writing import harmonized, reharmonized, restored, written_again
+from chordsmith.app.chord_writing import harmonized, reharmonized, written_again
 from chordsmith.app.editing import edited
 from chordsmith.app.new_tunes import opened, with_part
-from chordsmith.app.pinning import pinned, unpinned
+from chordsmith.app.pinning import pinned, restored, unpinned
 from chordsmith.app.recording import written_down
 from chordsmith.app.sources import Entry, Source, entries_in
 from chordsmith.app.spelling import moved_control
@@ -72,7 +72,7 @@ _WISHES: dict[str, Callable[[Tune, Any], Tune]] = {
     "draw": lambda tune, _: tune,
     "harmonize": lambda tune, _: tune.after(harmonized(tune)),
     "reharmonize": lambda tune, _: tune.after(reharmonized(tune)),
-    "restore": lambda tune, _: tune.after(restored(tune)),
+    "restore": lambda tune, _: restored(tune),
     "another": _another_take,
     "pin": pinned,
     "unpin": unpinned,

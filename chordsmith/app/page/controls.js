@@ -196,6 +196,8 @@ export function setUpControls(about) {
   for (const button of document.querySelectorAll("[data-wish]")) {
     button.addEventListener("click", () => wish(button.getAttribute("data-wish") ?? ""));
   }
+  // The tabs stay in view as the panel scrolls, and a tool's own controls are at its top.
+  find(".tabs", HTMLElement).oninput = () => find("aside", HTMLElement).scrollTo(0, 0);
   find("#clear", HTMLButtonElement).onclick = () => wish("example", { text: "" });
   exampleMenu.oninput = () => wish("example", about.examples[Number(exampleMenu.value)].source);
   tuneMenu.oninput = () => wish("tune", state.book[Number(tuneMenu.value)].source);

@@ -251,6 +251,10 @@ def test_the_key_that_is_given_shows_in_the_key_menu_under_any_tool():
     assert dict(visitor.view["keys"])["0"] == "G mixolydian"
 
 
+def test_a_blank_tune_opens_under_compose():
+    assert Visitor(CHART).wish("example", {"text": ""}).view["controls"]["tool"] == "compose"
+
+
 def test_a_control_can_be_set_before_its_tool_has_anything_to_work_on():
     visitor = Visitor(CHART).set(tool="harmonize", style="jazz").set(text=MELODY)
     assert visitor.chords == Visitor(MELODY).set(style="jazz").chords

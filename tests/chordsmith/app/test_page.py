@@ -412,6 +412,13 @@ def test_on_a_phone_the_result_and_six_versions_are_in_view(visit):
     assert app.page.locator("html, main, aside, header, td").evaluate_all(too_wide) == 0
 
 
+def test_on_a_phone_another_tool_shows_its_first_controls(visit):
+    app = visit(**PHONE)
+    app.control("choruses").scroll_into_view_if_needed()
+    app.tool("Reharmonize")
+    assert is_in_view(app.page.get_by_role("button", name="Reharmonize"), "aside")
+
+
 def test_tab_reaches_the_controls_shows_the_focus_and_leaves_no_menu_open(app):
     app.page.locator("[popovertarget=downloading]").focus()
     app.page.keyboard.press("Enter")

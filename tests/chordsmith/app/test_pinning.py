@@ -42,6 +42,13 @@ def test_pinning_a_chord_that_is_there_keeps_the_version_that_is_shown(tool):
     assert chords_by_place(visitor.set(version=0))["2:1"] == liked["2:1"]
 
 
+def test_going_back_to_the_old_chords_keeps_only_the_pins_among_them():
+    visitor = pin(Visitor(MELODY), "2:1", "Dm")
+    harmonized = visitor.chords
+    pin(visitor.set(tool="reharmonize", amount=1), "1:1", "Ab7").wish("restore")
+    assert (visitor.chords, visitor.view["pins"]) == (harmonized, [["2:1", "Dm"]])
+
+
 def test_the_beats_under_a_chord_are_offered_for_another():
     visitor = Visitor('X:1\nM:3/4\nL:1/4\nK:C\n"G7"G A | c3 | c2 "C"c | c3 |')
     later = visitor.ask("alternatives", place="0:2")["laterBeats"]
