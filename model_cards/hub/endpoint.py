@@ -10,7 +10,7 @@ from pathlib import Path
 
 from chordsmith.runtime.checkpoint import SHIPPED
 from chordsmith.runtime.onnx_runtime import FOLDER
-from model_cards.hub.archive import write_zip
+from model_cards.archives import write_zip
 from model_cards.hub.entry_points.handler import ARCHIVE
 from model_cards.hub.repository import Repository
 from model_cards.requirements import requirements

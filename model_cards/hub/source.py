@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from lead_sheet.errors import InputError
-from model_cards.hub.archive import write_zip
+from model_cards.archives import write_zip
 from model_cards.hub.repository import Repository
 from model_cards.links import PACKAGE, Links
 from model_cards.templates import filled, with_metadata

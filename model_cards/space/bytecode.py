@@ -3,7 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from model_cards.space.cache import Files, remembered, unzipped, zipped
+from model_cards.archives import Files, unzipped, zipped
+from model_cards.space.cache import remembered
 from model_cards.space.pins import PYODIDE, run_tool
 
 _COMPILER = Path(__file__).with_name("scripts") / "compile.js"

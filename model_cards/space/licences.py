@@ -3,8 +3,8 @@
 import json
 
 from chordsmith.runtime.checkpoint import SHIPPED
+from model_cards.archives import Files
 from model_cards.space import pins
-from model_cards.space.cache import Files
 
 FOLDER = "licences"
 _IN_A_WHEEL = ("*.dist-info/licenses/*", "*.dist-info/LICENSE*")

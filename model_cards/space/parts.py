@@ -18,9 +18,10 @@ from chordsmith.runtime.onnx_runtime import DIGEST, FOLDER, Graph
 from lead_sheet.errors import InputError
 from lead_sheet.playing.players import BASS, CHOIR, FLUTE, PIANO
 from lead_sheet.playing.soundfont import DRUMS, patch_for, recordings
+from model_cards.archives import Files, unzipped, zipped
 from model_cards.space import pins
 from model_cards.space.bytecode import compiled
-from model_cards.space.cache import Files, remembered, unzipped, zipped
+from model_cards.space.cache import remembered
 from model_cards.space.stand_ins.woff2 import unpacked_name
 
 _OUR_PACKAGES = ("chord_tokenizer", "chordsmith", "lead_sheet", "modeling")

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from lead_sheet.errors import InputError
 from lead_sheet.system.storage import write_bytes
-from model_cards.space.cache import Files, cache_folder, unzipped
+from model_cards.archives import Files, unzipped
+from model_cards.space.cache import cache_folder
 
 PYTHON_VERSION = "3.14"  # Pyodide's
 _BROWSER = "pyemscripten_2026_0_wasm32"  # the platform of Pyodide's wheels

@@ -8,10 +8,10 @@ from string import Template
 
 from chordsmith.app.site import site_files
 from chordsmith.runtime.checkpoint import SHIPPED
+from model_cards.archives import Files
 from model_cards.hub.repository import SPACE_SDK, Repository
 from model_cards.links import Links
 from model_cards.space import licences, pins
-from model_cards.space.cache import Files
 from model_cards.space.parts import Part, all_parts
 from model_cards.templates import with_metadata
 

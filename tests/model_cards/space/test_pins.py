@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from lead_sheet.errors import InputError
-from model_cards.space.cache import remembered, zipped
+from model_cards.archives import zipped
+from model_cards.space.cache import remembered
 from model_cards.space.pins import PYODIDE, Pin
 
 WHEEL = zipped(
