@@ -2,6 +2,7 @@
 
 A beat's state has two parts. The pitched part has the same channels for each of the twelve pitch
 classes, and transposing turns it like a wheel. The unpitched part does not change with the key.
+The pitch classes lie on the first axis, where they can be mixed without moving any values.
 """
 
 from typing import NamedTuple
@@ -10,40 +11,51 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, linear, silu
 
+from .waves import IntervalLinear
+
 REACH = 3  # the beats on each side that a convolution reads
 _FARTHEST = 72  # beats; attention does not tell greater distances apart
 _MATCH_SIZE = 2  # the channels of a pitch class by which one head compares two beats
 _BIAS_SCALE = 4.0  # lets the distance biases move faster than the optimizer's small steps
 _NEVER = -1e4
+_EPSILON = 1e-6
 
 
 class State(NamedTuple):
-    pitched: Tensor  # (batch, beats, 12, pitched size)
+    pitched: Tensor  # (12, batch, beats, pitched size)
     unpitched: Tensor  # (batch, beats, unpitched size)
 
     @classmethod
     def split(cls, joined: Tensor, pitched_size: int) -> "State":
-        batch, beats, _ = joined.shape
-        pitched = joined[..., : 12 * pitched_size].reshape(batch, beats, 12, pitched_size)
-        return cls(pitched, joined[..., 12 * pitched_size :])
+        unpitched_size = joined.shape[-1] - 12 * pitched_size
+        *pitched, unpitched = joined.split([pitched_size] * 12 + [unpitched_size], dim=-1)
+        return cls(torch.stack(pitched), unpitched)
 
     def joined(self) -> Tensor:
         """(batch, beats, hidden size), which is how transformers passes states around."""
-        return torch.cat([self.pitched.flatten(2), self.unpitched], dim=-1)
+        return torch.cat([*self.pitched.unbind(), self.unpitched], dim=-1)
 
     def plus(self, other: "State") -> "State":
         return State(self.pitched + other.pitched, self.unpitched + other.unpitched)
 
-    def normalized(self) -> "State":
-        return State(_unit_power(self.pitched), _unit_power(self.unpitched))
+    def normalized(self, present: Tensor | float = 1.0) -> "State":
+        """Each part of each beat, scaled to a mean square of 1, and then by `present`."""
+        pitched_scale = torch.rsqrt(_power(self.pitched).mean(0) + _EPSILON) * present
+        unpitched_scale = torch.rsqrt(_power(self.unpitched) + _EPSILON) * present
+        return State(
+            self.pitched * pitched_scale.to(self.pitched.dtype),
+            self.unpitched * unpitched_scale.to(self.unpitched.dtype),
+        )
+
+    def as_multiplied(self) -> "State":
+        return State(_as_multiplied(self.pitched), _as_multiplied(self.unpitched))
 
 
-def _unit_power(values: Tensor) -> Tensor:
-    """Each beat's values, scaled to a mean square of 1."""
-    flat = values.flatten(2)
-    length = torch.linalg.vector_norm(flat.float(), dim=2, keepdim=True)  # faster than squaring all
-    power = length.square() / flat.shape[2]
-    return (flat * torch.rsqrt(power + 1e-6).to(flat.dtype)).view_as(values)
+def _power(values: Tensor) -> Tensor:
+    """The mean square along the last axis, in float32."""
+    if values.dtype == torch.float16:  # whose squares would overflow
+        values = values.float()
+    return (values * values).sum(-1, keepdim=True).float() / values.shape[-1]
 
 
 def _as_multiplied(values: Tensor) -> Tensor:
@@ -52,24 +64,6 @@ def _as_multiplied(values: Tensor) -> Tensor:
     if not torch.is_autocast_enabled(device):
         return values
     return values.to(torch.get_autocast_dtype(device))
-
-
-class IntervalLinear(nn.Module):
-    """Each pitch class reads all twelve, with weights that depend only on the interval."""
-
-    def __init__(self, inputs: int, outputs: int, gain: float = 1.0) -> None:
-        super().__init__()
-        self.inputs, self.outputs, self.gain = inputs, outputs, gain
-        self.weight = nn.Parameter(torch.empty(outputs, 12 * inputs))
-
-    def reset_parameters(self) -> None:
-        nn.init.normal_(self.weight, std=self.gain / (12 * self.inputs) ** 0.5)
-
-    def forward(self, pitched: Tensor) -> Tensor:
-        """(batch, beats, 12, inputs) -> (batch, beats, 12, outputs)"""
-        batch, beats = pitched.shape[:2]
-        turned = torch.cat([self.weight.roll(root * self.inputs, 1) for root in range(12)])
-        return linear(pitched.flatten(2), turned).view(batch, beats, 12, self.outputs)
 
 
 class SilentLinear(nn.Linear):
@@ -93,13 +87,18 @@ class BeatConvolution(nn.Module):
     def reset_parameters(self) -> None:
         nn.init.normal_(self.weight, std=0.2)
 
+    def taps(self) -> Tensor:
+        """(channels, taps). The middle one is greater by 1, which adds the input to the result."""
+        taps = self.weight.view(2 * REACH + 1, -1).T
+        return taps + (torch.arange(2 * REACH + 1, device=taps.device) == REACH)
+
     def forward(self, values: Tensor) -> Tensor:
-        """`values` is (batch, beats, pitch classes or 1, channels)."""
-        channels = values.shape[-1]
-        taps = self.weight.view(2 * REACH + 1, channels).T[:, None, :, None]
-        picture = values.permute(0, 3, 1, 2)  # a view, whose channels still lie last in memory
-        mixed = conv2d(picture, taps, padding=(REACH, 0), groups=channels)
-        return values + mixed.permute(0, 2, 3, 1)
+        """`values` is (..., beats, channels)."""
+        beats, channels = values.shape[-2:]
+        picture = values.reshape(-1, beats, 1, channels)
+        picture = picture.permute(0, 3, 1, 2)  # a view, whose channels still lie last in memory
+        mixed = conv2d(picture, self.taps()[:, None, :, None], padding=(REACH, 0), groups=channels)
+        return mixed.permute(0, 2, 3, 1).reshape(values.shape)
 
 
 class Attention(nn.Module):
@@ -128,32 +127,45 @@ class Attention(nn.Module):
         )
         return _BIAS_SCALE * learned - slopes[:, None, None] * (1.0 + distance.abs()).log()
 
+    def _by_head(self, layer: nn.Linear, values: Tensor, parts: int) -> tuple[Tensor, ...]:
+        """The layer's output for `values` (..., batch, beats, channels), in equal parts.
+
+        The product puts the beats last, so that the heads are split off by moving whole rows.
+        """
+        batch, beats, channels = values.shape[-3:]
+        outputs = layer.weight @ values.reshape(-1, channels).T
+        outputs = outputs.view(parts, self.heads, -1, batch, beats)
+        return outputs.movedim(3, 1).contiguous().unbind()
+
+    def _from_heads(self, layer: nn.Linear, heard: Tensor) -> Tensor:
+        """(batch, heads, channels of a head, beats) -> (all the layer's rows, its outputs)"""
+        by_channel = heard.movedim(0, 2).reshape(layer.in_features, -1)
+        return by_channel.T @ layer.weight.T
+
     def forward(self, state: State, visible: Tensor) -> tuple[State, Tensor]:
-        """What to add to the state, and the weights (batch, heads, beats, beats)."""
-        pitched, unpitched = state.normalized()
-        pitched = _as_multiplied(pitched)
-        batch, beats = unpitched.shape[:2]
+        """What to add to the state, and the weights (batch, heads, queries, keys).
 
-        # Each of these is (batch, heads, beats, channels of a head).
-        match = self.pitched_match(pitched).view(batch, beats, 12, 2, self.heads, _MATCH_SIZE)
-        pitched_query, pitched_key = match.permute(3, 0, 4, 1, 2, 5).flatten(4).unbind()
-        pitched_value = self.pitched_value(pitched).view(batch, beats, 12, self.heads, -1)
-        pitched_value = pitched_value.permute(0, 3, 1, 2, 4).flatten(3)
-        projected = self.unpitched_in(unpitched).view(batch, beats, 3, self.heads, -1)
-        query, key, value = projected.permute(2, 0, 3, 1, 4).unbind()
-        query = torch.cat([pitched_query, query], dim=-1)
-        key = torch.cat([pitched_key, key], dim=-1)
+        `visible` is (batch, 1, beats, beats), and true for two beats that see each other.
+        """
+        pitched, unpitched = state.as_multiplied().normalized()
+        beats = unpitched.shape[1]
 
-        head_size = 12 * _MATCH_SIZE + self.unpitched_out.in_features // self.heads
-        bias = self.position_bias(beats, unpitched).to(query.dtype)
+        # Each of these is (batch, heads, channels of a head, beats).
+        pitched_query, pitched_key = self._by_head(self.pitched_match, pitched, parts=2)
+        (pitched_value,) = self._by_head(self.pitched_value, pitched, parts=1)
+        query, key, value = self._by_head(self.unpitched_in, unpitched, parts=3)
+        query = torch.cat([pitched_query, query], dim=2)
+        key = torch.cat([pitched_key, key], dim=2)
+
+        # These are (batch, heads, keys, queries), as the values have their beats last.
+        bias = self.position_bias(beats, self.distance_bias).mT.contiguous().to(query.dtype)
         hiding = (_NEVER * ~visible).to(query.dtype)  # unlike `masked_fill`, free on the way back
-        scores = (query * head_size**-0.5) @ key.transpose(2, 3) + bias + hiding
-        weights = scores.softmax(-1).to(value.dtype)
+        scores = key.mT @ (query * query.shape[2] ** -0.5) + bias + hiding
+        weights = scores.softmax(2).to(value.dtype)
 
-        pitched = (weights @ pitched_value).view(batch, self.heads, beats, 12, -1)
-        pitched = pitched.permute(0, 2, 3, 1, 4).flatten(3)
-        unpitched = (weights @ value).transpose(1, 2).flatten(2)
-        return State(self.pitched_out(pitched), self.unpitched_out(unpitched)), weights
+        pitched = self._from_heads(self.pitched_out, pitched_value @ weights).view_as(pitched)
+        unpitched = self._from_heads(self.unpitched_out, value @ weights).view_as(unpitched)
+        return State(pitched, unpitched), weights.mT
 
 
 class FeedForward(nn.Module):
@@ -174,21 +186,21 @@ class FeedForward(nn.Module):
         """A channel is dropped from a whole row, or its neighbours would only make up for it."""
         if not self.training:
             return values
-        shape = [len(values), *[1] * (values.dim() - 2), values.shape[-1]]
-        return values * nn.functional.dropout(values.new_ones(shape), self.dropout)
+        batch, _, channels = values.shape[-3:]
+        return values * nn.functional.dropout(values.new_ones(batch, 1, channels), self.dropout)
 
     def forward(self, state: State, present: Tensor) -> State:
         """What to add to the state. `present` is (batch, beats, 1), and 0 on padding."""
-        pitched, unpitched = state.normalized()
-        present = _as_multiplied(present)[..., None]
-        pitched = self.pitched_convolution(_as_multiplied(pitched) * present)
-        unpitched = self.unpitched_convolution(_as_multiplied(unpitched)[:, :, None] * present)
-        unpitched = unpitched.squeeze(2)
+        pitched, unpitched = state.as_multiplied().normalized(present)
+        pitched = self.pitched_convolution(pitched)
+        unpitched = self.unpitched_convolution(unpitched)
 
         shift, gain, own = self.unpitched_in(unpitched).split(self.sizes, dim=-1)
-        gate = self.pitched_gate(pitched) + (1 + gain)[:, :, None]
-        inner = self._dropped(silu(self.pitched_in(pitched) + shift[:, :, None]) * gate)
-        summary = torch.cat([inner.mean(2), self._dropped(silu(own))], dim=-1)
+        # The gate's constant terms are added once with its gain, not once for each pitch class.
+        gain = gain + _as_multiplied(1 + self.pitched_gate.bias)
+        gate = linear(pitched, self.pitched_gate.weight) + gain
+        inner = self._dropped(silu(self.pitched_in(pitched) + shift.contiguous()) * gate)
+        summary = torch.cat([inner.sum(0) / 12, self._dropped(silu(own))], dim=-1)
         return State(self.pitched_out(inner), self.unpitched_out(summary))
 
 

@@ -13,10 +13,11 @@ from transformers import GPT2Config, GPT2LMHeadModel
 from transformers.models.gpt2.modeling_gpt2 import GPT2Block
 from transformers.pytorch_utils import Conv1D
 
-from .exported_layers import PAIRS, UnitPower, waves
+from .exported_layers import UnitPower
 from .graphs import Tensors, TorchGraph
 from .language import cache_names
 from .symmetry import semitone_up
+from .waves import PAIRS, waves
 
 _TURNING_PAIRS = PAIRS - 1  # those of a cosine and a sine
 _TIED = 1e-5  # weights that differ by less than this count as the same

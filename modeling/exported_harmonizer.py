@@ -12,11 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, silu
 
-from .blocks import REACH, Attention, BeatConvolution, Block, FeedForward, IntervalLinear
+from .blocks import REACH, Attention, BeatConvolution, Block, FeedForward
 from .exported_layers import RowMean, UnitPower, WaveLinear
 from .graphs import Tensors, TorchGraph
 from .modeling_harmonizer import HarmonizerModel
 from .stacks import Stack
+from .waves import IntervalLinear
 
 Module = TypeVar("Module", bound=nn.Module)
 _EPSILON = 1e-6
@@ -26,8 +27,7 @@ _LEAST_BEATS = 16  # that a graph can read, however short the model's window is
 class _Convolution(nn.Module):
     def __init__(self, layer: BeatConvolution) -> None:
         super().__init__()
-        taps = layer.weight.detach().view(2 * REACH + 1, -1).T.clone()  # (channels, taps)
-        taps[:, REACH] += 1  # the layer adds its input
+        taps = layer.taps().detach()  # (channels, taps)
         self.channels = len(taps)
         self.taps = nn.Buffer(taps[:, None, None].contiguous())
 
@@ -135,13 +135,12 @@ class _Blocks(nn.Module):
         return torch.cat([pitched, unpitched]).T[None]
 
 
-class _BeatsFirst(WaveLinear):
+class _ChannelsLast(WaveLinear):
     """Stands in for an `IntervalLinear` outside the blocks."""
 
     def forward(self, pitched: Tensor) -> Tensor:
-        """(1, beats, 12, inputs) -> (1, beats, 12, outputs)"""
-        mixed = super().forward(pitched.reshape(-1, 12 * self.inputs).T)
-        return mixed.view(12 * self.outputs, -1).T.reshape(1, -1, 12, self.outputs)
+        """(12, 1, beats, inputs) -> (12, 1, beats, outputs)"""
+        return super().forward(pitched.squeeze(1).transpose(1, 2)).transpose(1, 2)[:, None]
 
 
 def _with_waves(module: Module) -> Module:
@@ -149,7 +148,7 @@ def _with_waves(module: Module) -> Module:
     module = deepcopy(module)
     for name, part in module.named_children():
         if isinstance(part, IntervalLinear):
-            setattr(module, name, _BeatsFirst(part))
+            setattr(module, name, _ChannelsLast(part))
     return module
 
 

@@ -1,30 +1,9 @@
-"""The layers that the exported models share. They keep time on the last axis.
+"""The layers that the exported models share. They keep time on the last axis."""
 
-The values of a channel on the twelve pitch classes are a sum of waves around the circle of
-semitones. Transposing shifts each wave and never turns it into another. So a map that treats all
-keys alike mixes only waves of the same frequency, which takes a sixth of the multiplications.
-"""
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .blocks import IntervalLinear
-
-PAIRS = 6  # of waves
-
-
-def waves() -> Tensor:
-    """(waves, pitch classes), an orthogonal matrix in double precision.
-
-    The first pair is the constant and the wave that alternates. Each later pair is the cosine and
-    the sine of one frequency.
-    """
-    angles = 2 * np.pi * np.arange(12) / 12
-    rows = [np.ones(12), np.cos(PAIRS * angles)]
-    for frequency in range(1, PAIRS):
-        rows += [np.cos(frequency * angles), np.sin(frequency * angles)]
-    return torch.from_numpy(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+from .waves import PAIRS, IntervalLinear, waves
 
 
 def _interval_effects() -> Tensor:
@@ -56,7 +35,10 @@ class UnitPower(nn.Module):
 
 
 class WaveLinear(nn.Module):
-    """Gives what an `IntervalLinear` gives, with the beats on the last axis."""
+    """Gives what an `IntervalLinear` gives, with the beats on the last axis.
+
+    There the two waves of a pair lie side by side, so one product mixes both.
+    """
 
     def __init__(self, layer: IntervalLinear) -> None:
         super().__init__()

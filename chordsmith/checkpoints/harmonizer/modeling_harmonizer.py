@@ -10,11 +10,12 @@ from transformers import EncoderDecoderModel, PreTrainedModel
 from transformers.utils import ModelOutput
 
 from .arrays import IGNORE
-from .blocks import IntervalLinear, State
+from .blocks import State
 from .conditions import HABITS, NOT_GIVEN
 from .configuration_harmonizer import HarmonizerConfig
 from .modeling_baselines import model_class
 from .stacks import ChordDecoder, MelodyEncoder, shape_parts
+from .waves import IntervalLinear
 
 # What each further loss counts for, beside that of the chords.
 _CHANGE_WEIGHT = 1.0
@@ -63,18 +64,18 @@ class Heads(nn.Module):
         self.unpitched_head = nn.Linear(width + config.unpitched_size, sum(self.sizes))
 
     def forward(self, decoded: Tensor) -> dict[str, Tensor]:
-        pitched, unpitched = State.split(decoded, self.pitched_size).normalized()
-        by_root = silu(self.pitched_in(pitched) + self.unpitched_in(unpitched)[:, :, None])
+        pitched, unpitched = State.split(decoded, self.pitched_size).as_multiplied().normalized()
+        by_root = silu(self.pitched_in(pitched) + self.unpitched_in(unpitched))
         # A rare shape borrows from the common ones that share its tones or its bass.
         shared = self.parts_head.weight.new_tensor(self.parts) @ self.parts_head.weight
         weight = self.shape_head.weight + _PARTS_GAIN * shared
-        chords = linear(by_root, weight, self.shape_head.bias)  # (batch, beats, 12, shapes)
-        summary = torch.cat([by_root.mean(2), unpitched], dim=-1)
+        chords = linear(by_root, weight, self.shape_head.bias)  # (12, batch, beats, shapes)
+        summary = torch.cat([by_root.sum(0) / 12, unpitched], dim=-1)
         changes, styles, habits = self.unpitched_head(summary).split(self.sizes, dim=-1)
         return {
-            "logits": chords.transpose(2, 3).flatten(2),
+            "logits": chords.movedim(0, 3).flatten(2),
             "change_logits": changes,
-            "key_logits": self.key_head(by_root).transpose(2, 3).flatten(2),
+            "key_logits": self.key_head(by_root).movedim(0, 3).flatten(2),
             "style_logits": styles,
             "expected_habits": habits,
         }

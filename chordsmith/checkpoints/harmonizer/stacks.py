@@ -7,9 +7,10 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from .arrays import PAD, UNKNOWN
 from .beat_features import TICKS, feature_counts
-from .blocks import Block, IntervalLinear, State
+from .blocks import Block, State
 from .conditions import HABITS
 from .configuration_harmonizer import HarmonizerConfig
+from .waves import IntervalLinear
 
 _INPUT_GAIN = 3.0  # inputs are mostly zeros, so their weights start larger
 
@@ -93,7 +94,7 @@ class MelodyEncoder(Stack):
         pitched = torch.cat([one_hot(pitch_classes, 12, like), chroma.to(like.dtype)], dim=2)
         unpitched = torch.cat([rhythm.to(like.dtype), one_hot(beat_ids, self.places, like)], dim=2)
         state = State(
-            self.pitched_in(pitched.transpose(2, 3)).to(like.dtype),
+            self.pitched_in(pitched.permute(3, 0, 1, 2)).to(like.dtype),
             _INPUT_GAIN * self.unpitched_in(unpitched).to(like.dtype),
         )
         return self.run(state, attention_mask, output_attentions, output_hidden_states)
@@ -118,14 +119,12 @@ class ChordDecoder(Stack):
         like = self.unpitched_in.weight
         is_known = (chords >= 0) & (chords < 12 * len(self.parts))
         chords = torch.where(is_known, chords, 0)
-        roots = one_hot(chords % 12, 12, like) * is_known[..., None]  # (batch, beats, 12)
+        roots = one_hot(chords % 12, 12, like) * is_known[..., None]
+        roots = roots.movedim(2, 0).contiguous()[..., None]  # (12, batch, beats, 1)
         parts = self.parts_in(like.new_tensor(self.parts))[chords // 12]
-        tonics = one_hot(keys % 12, 12, like)
+        tonics = one_hot(keys % 12, 12, like).movedim(2, 0).contiguous()[..., None]
         modes = one_hot(torch.where(keys >= 0, keys // 12, -1), self.modes, like)
-        pitched = self.chord_in(roots[..., None]) + self.key_in(
-            tonics[..., None] * modes[:, :, None]
-        )
-        pitched = pitched + _INPUT_GAIN * roots[..., None] * parts[:, :, None]
+        pitched = self.chord_in(roots) + self.key_in(tonics * modes) + _INPUT_GAIN * roots * parts
 
         facts = [is_known[..., None], modes, one_hot(styles, self.styles, like)]
         facts += [habits >= 0, 2 * habits.clamp(min=0)]
