@@ -23,6 +23,7 @@ with script_needs("train"):
     from training.averaging import Average
     from training.choosing import check_task, is_skipped, make_task
     from training.data import Data
+    from training.memory import keep_freed_memory
     from training.migration import recipe_of_run, resolved_base
     from training.optimizers import learning_rate, make_optimizer
     from training.processes import (
@@ -228,6 +229,7 @@ def train(source: Path, output: Path, args: argparse.Namespace) -> None:
         raise InputError(f"{source}: not a valid recipe ({error})") from None
     if accelerator.device.type == "cpu":
         task.model.set_attn_implementation(task.cpu_attention)
+        keep_freed_memory()
     if state.model:
         task.model.load_state_dict(state.model)
     accelerator.init_trackers("logs")
