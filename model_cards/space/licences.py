@@ -10,13 +10,13 @@ FOLDER = "licences"
 _IN_A_WHEEL = ("*.dist-info/licenses/*", "*.dist-info/LICENSE*")
 _WHEELS = (
     pins.BEAUTIFULSOUP,
-    pins.FONTTOOLS,
     pins.MIDO,
     pins.NUMPY,
     pins.PACKAGING,
     pins.PRETTY_MIDI,
     pins.PYDYF,
     pins.SOUPSIEVE,
+    pins.SVG_PATH,
     pins.TYPING_EXTENSIONS,
     pins.UHARFBUZZ,
     pins.VEROVIO,

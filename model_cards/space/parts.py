@@ -1,6 +1,5 @@
 """The parts that a browser fetches, each as one file. This says what is in each of them."""
 
-import io
 import json
 import re
 import tempfile
@@ -11,18 +10,17 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from fontTools.ttLib import woff2
 
 from chordsmith.runtime.checkpoint import SHIPPED, Checkpoint
 from chordsmith.runtime.onnx_runtime import DIGEST, FOLDER, Graph
 from lead_sheet.errors import InputError
+from lead_sheet.formats.pdf.web_fonts import unpacked
 from lead_sheet.playing.players import BASS, CHOIR, FLUTE, PIANO
 from lead_sheet.playing.soundfont import DRUMS, patch_for, recordings
 from model_cards.archives import Files, unzipped, zipped
 from model_cards.space import pins
 from model_cards.space.bytecode import compiled
-from model_cards.space.cache import remembered
-from model_cards.space.stand_ins.woff2 import unpacked_name
+from model_cards.space.stand_ins.ots import unpacked_name
 
 _OUR_PACKAGES = ("chord_tokenizer", "chordsmith", "lead_sheet", "modeling")
 _OURS_UNUSED = ("*/__pycache__/*", "chordsmith/checkpoints/*", "chordsmith/cli/*")
@@ -33,9 +31,6 @@ _STANDARD_UNUSED = [
     xmlrpc""".split()
 ]
 _NUMPY_UNUSED = ("*/tests/*", "*_tests.*", "numpy/f2py/*", "numpy/testing/*", "numpy/polynomial/*")
-_FONTTOOLS_USED = [
-    f"fontTools/{name}.py" for name in ("__init__", "misc/*", "pens/*", "svgLib/*", "unicodedata/*")
-]
 _FONTS = ("verovio/data/Liberation.css", "verovio/data/Leipzig.css")
 _SOUNDFONT = "pretty_midi/TimGM6mb.sf2"
 _MIDI_PITCHES = range(128)
@@ -167,18 +162,15 @@ def _unpacked_fonts(style_sheets: Files) -> Files:
     fonts = {}
     for css in style_sheets.values():
         for packed in map(b64decode, re.findall(rb"base64,([^)]*)\)", css)):
-            unpacked = io.BytesIO()
-            woff2.decompress(io.BytesIO(packed), unpacked)
-            fonts[f"fontTools/ttLib/{unpacked_name(packed)}"] = unpacked.getvalue()
+            fonts[f"ots/{unpacked_name(packed)}"] = unpacked(packed)
     return fonts
 
 
 def _pdf() -> Part:
     found = pins.UHARFBUZZ.files("uharfbuzz/*", without=["*_test.*"]) | pins.PYDYF.files("*.py")
-    found |= pins.FONTTOOLS.files(*_FONTTOOLS_USED)
-    found["fontTools/ttLib/woff2.py"] = _stand_in("woff2")
-    style_sheets = pins.VEROVIO.files(*_FONTS)
-    found |= remembered(style_sheets, lambda: _unpacked_fonts(style_sheets))
+    found |= pins.SVG_PATH.files("*.py")
+    found["ots/__init__.py"] = _stand_in("ots")
+    found |= _unpacked_fonts(pins.VEROVIO.files(*_FONTS))
     # A page cannot read the computer's fonts. This one has Greek, Cyrillic, Hebrew and Arabic.
     [found[".fonts/DejaVuSans.ttf"]] = pins.DEJAVU.files("ttf/DejaVuSans.ttf").values()
     return Part("pdf", "the PDF writer", compiled(found, is_stripped=True))

@@ -109,9 +109,6 @@ VEROVIO_WEB = Pin(
 BEAUTIFULSOUP = Pin(
     "beautifulsoup4", "4.15.0", "d6f88de62e1d4e38ecb1077eb9724cd0eff29d2a08ca16a401e9b9e93f117cf9"
 )
-FONTTOOLS = Pin(
-    "fonttools", "4.69.1", "20e9dfac71694d9eeae48bb53c877bdf43b914794d69a769940728a1929cc835"
-)
 MIDO = Pin("mido", "1.3.3", "01033c9b10b049e4436fca2762194ca839b09a4334091dd3c34e7f4ae674fd8a")
 NUMPY = Pin("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc")
 PACKAGING = Pin(
@@ -125,6 +122,9 @@ PRETTY_MIDI = Pin(
 PYDYF = Pin("pydyf", "0.13.0", "85b28a3af8c35e6fe1415f2b3f1d6851cb3b52f53592c2cda4db9a00a8979677")
 SOUPSIEVE = Pin(
     "soupsieve", "4.1.6", "85558f511c7d71e6695637939f3ff5997d54100abeca44df0d02903fe9368808"
+)
+SVG_PATH = Pin(
+    "svg.path", "7.1", "2c4afb1457da48ff3b3ef802aacf50fd0f23f99e82b77c6f60abc0f1ddb9c312"
 )
 TYPING_EXTENSIONS = Pin(
     "typing_extensions",

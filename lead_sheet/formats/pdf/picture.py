@@ -2,15 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from fontTools.misc.transform import Transform
-
 from lead_sheet.formats.pdf.canvas import SHARE_BEFORE_ANCHOR, Canvas, Stock
 from lead_sheet.formats.pdf.document import Document, Page
-from lead_sheet.formats.pdf.outlines import numbers, svg_path
+from lead_sheet.formats.pdf.outlines import ellipse_path, numbers, svg_path
 from lead_sheet.formats.pdf.paper import Paper
 from lead_sheet.formats.pdf.shaping import shaped
 from lead_sheet.formats.pdf.typefaces import MUSIC_FAMILY, TEXT_FAMILY, Style
@@ -56,21 +54,25 @@ def _look_of(element: Element, inherited: Look) -> Look:
     return {**inherited, **own} if own else inherited
 
 
+def _matrix(name: str, values: list[float]) -> Sequence[float]:
+    """One step of an SVG `transform`, as the six numbers that SVG and PDF both use."""
+    if name == "translate":
+        x, y = values if len(values) == 2 else (values[0], 0)
+        return 1, 0, 0, 1, x, y
+    if name == "scale":
+        return values[0], 0, 0, values[-1], 0, 0
+    if name == "rotate":
+        x, y = values[1:] or (0, 0)  # the centre, which stays where it is
+        cos = math.cos(math.radians(values[0]))
+        sin = math.sin(math.radians(values[0]))
+        return cos, sin, -sin, cos, x - x * cos + y * sin, y - x * sin - y * cos
+    return values
+
+
 def _transformed(description: str) -> str:
-    """The operator for an SVG `transform`."""
-    whole = Transform()
-    for name, arguments in _STEP_OF_TRANSFORM.findall(description):
-        values = _values(arguments)
-        if name == "rotate":
-            x, y = values[1:] or (0, 0)
-            whole = whole.translate(x, y).rotate(math.radians(values[0])).translate(-x, -y)
-        elif name == "translate":
-            whole = whole.translate(*values)
-        elif name == "scale":
-            whole = whole.scale(*values)
-        else:
-            whole = whole.transform(values)
-    return f"{numbers(*whole)} cm"
+    """The operators for an SVG `transform`. PDF chains them in the same order."""
+    steps = _STEP_OF_TRANSFORM.findall(description)
+    return " ".join(f"{numbers(*_matrix(name, _values(values)))} cm" for name, values in steps)
 
 
 def _outline(shape: Element, kind: str) -> str:
@@ -91,9 +93,8 @@ def _outline(shape: Element, kind: str) -> str:
         return svg_path(f"M{shape.get('points')}Z")
     if kind in ("circle", "ellipse"):
         across = length("r") or length("rx")
-        half_turn = f"a{across} {length('r') or length('ry')} 0 0 0"
-        start = f"M{length('cx') - across} {length('cy')}"
-        return svg_path(f"{start} {half_turn} {2 * across} 0 {half_turn} {-2 * across} 0Z")
+        down = length("r") or length("ry")
+        return ellipse_path(length("cx"), length("cy"), across, down)
     raise NotImplementedError(f"SVG's <{kind}> cannot be put on paper")
 
 

@@ -7,14 +7,12 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 import uharfbuzz as harfbuzz
-from fontTools.unicodedata import script
 
 from lead_sheet.formats.pdf.direction import from_left_to_right, levels_of
 from lead_sheet.formats.pdf.outlines import SvgPen
 from lead_sheet.formats.pdf.typefaces import EM, Style, Typeface, own_typeface, typeface_with
 from lead_sheet.remarks import remark
 
-_SHARED_SCRIPTS = ("Zyyy", "Zinh")  # spaces, digits, signs and marks, by their codes in ISO 15924
 _ELLIPSIS = "…"
 _BOX = "□"
 _MOST_LETTERS_NAMED = 12
@@ -72,13 +70,25 @@ def _letters(text: str) -> list[str]:
     return letters
 
 
+@lru_cache(maxsize=4096)
+def _script_of(character: str) -> str | None:
+    """Its code in ISO 15924. Spaces, digits, signs and marks, which scripts share, have none.
+
+    >>> _script_of("a"), _script_of("א"), _script_of("3")
+    ('Latn', 'Hebr', None)
+    """
+    buffer = harfbuzz.Buffer()
+    buffer.add_codepoints([ord(character)])
+    buffer.guess_segment_properties()
+    script: str | None = buffer.script
+    return script
+
+
 def _manners(letters: list[str], style: Style) -> Iterator[_Manner]:
     before = _Manner(None, "", 0)
     for letter, level in zip(letters, levels_of(letters), strict=True):
         seen = "".join(character for character in letter if not _is_unseen(character))
-        own_script = script(letter[0])
-        if own_script in _SHARED_SCRIPTS:
-            own_script = before.script
+        own_script = _script_of(letter[0]) or before.script
         if own_typeface(style).has(seen):
             typeface: Typeface | None = own_typeface(style)
         elif before.typeface and before.script == own_script and before.typeface.has(seen):

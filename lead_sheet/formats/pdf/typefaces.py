@@ -1,6 +1,5 @@
 """The typefaces for words: those that come with verovio, and then those of this computer."""
 
-import io
 import os
 import re
 from base64 import b64decode
@@ -10,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 import uharfbuzz as harfbuzz
-from fontTools.ttLib import woff2
 
 from lead_sheet.formats.engraving.engraver import font_css
+from lead_sheet.formats.pdf.web_fonts import unpacked
 
 EM = 1000  # glyphs are measured in thousandths of the font size
 TEXT_FAMILY = "Liberation"
@@ -66,9 +65,7 @@ def own_typeface(style: Style) -> Typeface:
     slant = "font-style: italic" if style.italic else "font-style: normal"
     rule = next((rule for rule in rules if weight in rule and slant in rule), rules[0])
     [packed] = re.findall(r"base64,([^)]*)\)", rule)
-    unpacked = io.BytesIO()
-    woff2.decompress(io.BytesIO(b64decode(packed)), unpacked)
-    return Typeface(harfbuzz.Face(unpacked.getvalue()))
+    return Typeface(harfbuzz.Face(unpacked(b64decode(packed))))
 
 
 def _font_folders() -> Iterator[str]:

@@ -394,6 +394,7 @@ def test_the_card_makes_it_a_static_space_and_the_licences_go_along(staged):
         assert any(words in text for text in texts), work
     manifest = json.loads((staged / MANIFEST).read_text())
     held = {module for part in manifest["parts"].values() for module in part["modules"]}
-    ours = {"chord_tokenizer", "chordsmith", "lead_sheet", "model_cards", "modeling"}
+    ours = {"chord_tokenizer", "chordsmith", "lead_sheet", "model_cards", "modeling", "ots"}
     licensed = {path.name for path in (staged / "licences").iterdir()}
-    assert {name.lower().replace("bs4", "beautifulsoup4") for name in held - ours} <= licensed
+    packages = {"bs4": "beautifulsoup4", "svg": "svg.path"}
+    assert {packages.get(name, name) for name in held - ours} <= licensed
