@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -55,16 +56,26 @@ def _musicians_jobs(trial: Trial) -> Iterator[Row]:
         yield Row("rank all of Jazz 1460", "s", ours, theirs, OLD_RELEASE)
 
 
-def _bars_a_second(trial: Trial, code: Path, folder: Path) -> float:
-    """Of the last stage of the shipped harmonizer's recipe, going on from its checkpoint.
+def _recipe(code: Path, name: str) -> dict[str, Any]:
+    recipe: dict[str, Any] = yaml.safe_load((code / f"recipes/{name}.yaml").read_bytes())
+    return recipe
 
-    Where the recipe has teachers, that checkpoint stands in for them, as it has their size.
-    """
-    recipe = yaml.safe_load((code / "recipes/harmonizer.yaml").read_bytes())
+
+def _stand_in(code: Path, teacher: str, checkpoint: Path) -> None:
+    """A checkpoint that costs what that teacher does: the student's, cut to the teacher's depth."""
+    shutil.copytree(code / "chordsmith/checkpoints/harmonizer", checkpoint)
+    config = json.loads((checkpoint / "config.json").read_bytes())
+    config["encoder"]["num_hidden_layers"] = _recipe(code, teacher)["model"]["encoder_layers"]
+    (checkpoint / "config.json").write_text(json.dumps(config))
+
+
+def _bars_a_second(trial: Trial, code: Path, folder: Path) -> float:
+    """Of the last stage of the shipped harmonizer's recipe, going on from its checkpoint."""
+    recipe = _recipe(code, "harmonizer")
     stage = recipe["stages"][-1] | {"data": {_TRAINING_CORPUS: 1}, "validation": []}
     recipe |= {"base": "harmonizer", "model": {}, "stages": [stage]}
     for teacher in recipe.get("teachers", ()):
-        shutil.copytree(code / "chordsmith/checkpoints/harmonizer", folder / teacher / "checkpoint")
+        _stand_in(code, teacher, folder / teacher / "checkpoint")
     steps = round(_SHARE_OF_STEPS * trial.effort.training_steps)
     return training_rates(recipe, steps, trial.data, folder, "bf16", code)["bars"]
 
