@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lead_sheet.errors import InputError
@@ -17,6 +18,7 @@ REPORT = "report.json"
 LICENCE = "LICENSE"  # as the Hub names it; a dataset has that of its source, if there is one
 TUNES = "tunes"  # the config that holds whole lead sheets
 JAZZ = "jazz1460"  # the iReal playlist on which chord models are scored
+FREE_HYMNS = "open-hymnal/public-domain"  # the hymns that are wholly in the public domain
 OWN_TUNES = "folder"  # the corpus of a user's own tunes
 RATINGS = "harmonic-surprise"  # the corpus of listeners' ratings
 
@@ -42,15 +44,31 @@ def table_rows(table: pa.Table) -> Iterator[dict[str, Any]]:
         yield from batch.to_pylist()
 
 
-def iter_rows(data: Path, name: str, split: str, config: str = TUNES) -> Iterator[dict[str, Any]]:
-    """`name` is a corpus in the folder `data`, or one playlist of it, as in `ireal/jazz1460`."""
-    corpus, _, playlist = name.partition("/")
+def load_table(data: Path, name: str, split: str, config: str = TUNES) -> pa.Table | None:
+    """One split of a dataset in the folder `data`, or None if the corpus has no such split.
+
+    `name` is a corpus, one playlist of it, as in `ireal/jazz1460`, or `open-hymnal/public-domain`.
+    """
+    corpus, _, part = name.partition("/")
     load_report(data, corpus)
     path = data / corpus / config / f"{split}.parquet"
-    if path.exists():
-        for row in table_rows(pq.read_table(path)):
-            if not playlist or row["playlist"] == playlist:
-                yield row
+    if not path.exists():
+        return None
+    table = pq.read_table(path)
+    if not part:
+        return table
+    if name == FREE_HYMNS:  # a notice that opens otherwise reserves the words, music or setting
+        return table.filter(pc.starts_with(table["copyright"], "public domain"))
+    if "playlist" not in table.column_names:
+        raise InputError(f"{corpus} has no part {part!r}")
+    return table.filter(pc.equal(table["playlist"], part))
+
+
+def iter_rows(data: Path, name: str, split: str, config: str = TUNES) -> Iterator[dict[str, Any]]:
+    """The rows of `load_table`, one at a time."""
+    table = load_table(data, name, split, config)
+    if table is not None:
+        yield from table_rows(table)
 
 
 def load_rows(data: Path, corpus: str, split: str, config: str = TUNES) -> list[dict[str, Any]]:

@@ -23,6 +23,7 @@ from datasets_scripts.store import (
     load_report,
     load_rows,
     load_sheets,
+    load_table,
     table_rows,
 )
 from lead_sheet.errors import InputError
@@ -118,11 +119,9 @@ def training_melodies(data: Path, name: str, references: Path | None = None) -> 
     They are screened against the corpora that are built in `references`, which by default is
     `data`. Some of those may have been built since this one was.
     """
-    load_report(data, name)
-    path = data / name / TUNES / "train.parquet"
-    if not path.exists():
+    table = load_table(data, name, "train")
+    if table is None:
         return []
-    table = pq.read_table(path)
     originals = TrainingScreen(references or data).originals(table)
     kept = table.filter([original is None for original in originals])
     return [from_record(row) for row in table_rows(kept) if row["notes"] and row["chords"]]
