@@ -56,13 +56,17 @@ environments: .envs/base/.done .envs/stock/.done
 	.envs/stock/bin/$(PIP) --upgrade --target .envs/oldest transformers==$(OLDEST).0
 	touch $@
 
-# Scores the shipped models and reruns both papers; `python -m datasets_scripts all` comes first.
+# Scores the shipped models, trains and scores `harmonizer-open`, and reruns both papers.
+# `python -m datasets_scripts all` comes first.
 results: .venv/.dev
 	for name in harmonizer chords jazz-changes jazz-rhythm; do \
 		$(BIN)/python -m evaluate_suite $$name -o out/$$name --overwrite && \
 		cp out/$$name/results.json docs/results/$$name.json || exit 1; \
 	done
 	cp out/chords/listeners.png docs/results/
+	$(BIN)/accelerate launch --mixed_precision bf16 train.py harmonizer-open
+	$(BIN)/python -m evaluate_suite runs/harmonizer-open/checkpoint -o out/harmonizer-open --overwrite
+	cp out/harmonizer-open/results.json docs/results/harmonizer-open.json
 	$(BIN)/python -m evaluate_suite.harmonizer.ablation -o docs/results/ablation.json --overwrite
 	$(BIN)/python -m evaluate_suite.analysis -o docs/results/analysis.json --overwrite
 	$(BIN)/python -m evaluate_suite.reharmonizing --split test -o docs/results/reharmonize.json --overwrite

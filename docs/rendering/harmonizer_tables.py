@@ -1,12 +1,8 @@
 """The harmonizer's tables on the results page."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from docs.rendering.figures import Results, percentages
 from evaluate_suite.metrics.hits_at_k.ranking import HITS
 from evaluate_suite.reporting.report import table
-
-Results = Mapping[str, Any]
 
 _CORPUS_NAMES = {
     "wikifonia": "Wikifonia",
@@ -29,6 +25,7 @@ _MAIN_HABITS = {
     "five_notes_or_more": ".1f",
     "diminished_chords": ".1f",
 }
+_COMPARED_CORPORA = ("wikifonia", "openewld", "nottingham", "open-hymnal", "pop909-cl")
 _JAZZ_KINDS = ("extended_chords", "altered_chords", "diminished_chords", "five_notes_or_more")
 
 
@@ -103,6 +100,15 @@ def _ablation(ablation: Results) -> str:
     return table(["", "exact", "root", *map(_words, _MAIN_HABITS)], rows)
 
 
+def _side_by_side(shipped: Results, open_terms: Results) -> str:
+    rows = []
+    for name in _COMPARED_CORPORA:
+        for model, own in (("`harmonizer`", shipped), ("`harmonizer-open`", open_terms)):
+            figures = percentages(own[name], ["hits@1", "exact", "root", "lost"])
+            rows.append([_CORPUS_NAMES[name], model, *figures])
+    return table(["corpus", "model", "Hits@1", "exact", "root", "tunes lost"], rows)
+
+
 def harmonizer_tables(results: Results) -> dict[str, str]:
     """`results` holds the content of each JSON file in docs/results, under the file's name."""
     own = results["harmonizer"]
@@ -114,6 +120,7 @@ def harmonizer_tables(results: Results) -> dict[str, str]:
         "habits": _habits(own["wikifonia"]),
         "habits_by_corpus": _habits_by_corpus(corpora),
         "jazz": _jazz(own["jazz-pairs"]),
+        "open_terms": _side_by_side(own, results["harmonizer-open"]),
         "ablation": _ablation(results["ablation"]),
         "ablation_tunes": str(results["ablation"]["tunes"]),
     }

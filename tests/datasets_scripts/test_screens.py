@@ -64,6 +64,26 @@ def test_openewld_keeps_the_papers_split_but_other_training_is_screened(data):
     assert titles(training_melodies(data, "wikifonia")) == [f"{TRAIN} - Slow"]
 
 
+def test_the_public_domain_hymns_reserve_no_rights_and_are_screened_too(data, tmp_path):
+    notices = {
+        "Morning": "public domain.",
+        "Evening": "Words and Music, public domain. Setting: Copyright 2009 A. Singer.",
+        MISSPELT: "public domain.",
+    }
+    for number, (title, notice) in enumerate(notices.items()):
+        assert split_of(title) == "train"
+        header = ["X: 1", f"T: {title}", f"C: copyright: {notice}", "M: 4/4", "L: 1/4", "K: C"]
+        voices = ["[V: S] e d c2 |]", "[V: A] G4 |]", "[V: T] C B, E2 |]", "[V: B] C, G, C,2 |]"]
+        path = tmp_path / f"hymnal/Complete/Hymns/Hymn-{number}.abc"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join([*header, *voices, ""]))
+    build("open-hymnal", data, tmp_path / "hymnal", screen_later=True)
+    assert titles(training_melodies(data, "open-hymnal")) == ["Morning", "Evening"]
+    assert titles(training_melodies(data, "open-hymnal/public-domain")) == ["Morning"]
+    with pytest.raises(InputError, match="wikifonia has no part 'public-domain'"):
+        training_melodies(data, "wikifonia/public-domain")
+
+
 def test_own_tunes_elsewhere_are_screened_against_the_references(data, tmp_path):
     (tmp_path / "mine").mkdir()
     for title, seed in ((TRAIN, 1), ("Bells of St Marys", 4)):
