@@ -59,7 +59,8 @@ def _harmonizer_wording(config: Config) -> Wording:
     )
     labels = (
         "\n\nThe chords of the hymns and chorales, the keys of all tunes, and the styles of "
-        "Wikifonia's tunes were labelled by a program."
+        "Wikifonia's tunes were labelled by a program.\n\nThe recipe `harmonizer-open` trains "
+        "on corpora with open terms alone. The manual's page of results has its figures."
     )
     return Wording(about, limits, labels)
 
