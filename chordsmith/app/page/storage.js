@@ -19,10 +19,19 @@ function resultOf(request) {
   });
 }
 
+/** The id is put down only while the page is away, so a duplicate of this tab gets its own. */
+function tabId() {
+  const tab = sessionStorage.getItem(TAB_NAME) ?? String(Math.random());
+  const takeUp = () => sessionStorage.removeItem(TAB_NAME);
+  takeUp();
+  addEventListener("pageshow", takeUp);
+  addEventListener("pagehide", () => sessionStorage.setItem(TAB_NAME, tab));
+  return tab;
+}
+
 /** @returns {Promise<State | undefined>} */
 async function openAndLoad() {
-  const tab = sessionStorage.getItem(TAB_NAME) ?? String(Math.random());
-  sessionStorage.setItem(TAB_NAME, tab);
+  const tab = tabId();
   const opening = indexedDB.open("chordsmith", 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "tab" });
   const database = await resultOf(opening);

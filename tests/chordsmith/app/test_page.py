@@ -188,7 +188,9 @@ def test_work_waits_while_offline_and_through_a_restart_of_the_server(visit):
 
 def test_two_tabs_each_keep_their_own_work(app, server):
     app.type(CHART)
-    other = App(app.page.context.new_page(), server.url)
+    with app.page.expect_popup() as copy:  # like a duplicate, it gets this tab's session storage
+        app.page.evaluate("open(location.href)")
+    other = App(copy.value, server.url)
     assert other.chords == app.chords
     other.type("Fm7 | Bb7")
     app.page.reload()
