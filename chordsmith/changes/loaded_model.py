@@ -119,7 +119,7 @@ class ChordModel:
     def tones(self) -> Floats:
         """(chords, 12): 1 for each pitch class of each chord."""
         table = chord_table([(0, *shape.tones) for shape in self.vocabulary.shapes])
-        return table.tones.astype(float)
+        return table.tones.astype(float, order="F")  # sums run over the chords
 
     def chord_shares(self, distribution: Floats) -> Floats:
         """Probabilities given that a chord comes next, rather than a bar line or the end."""

@@ -173,7 +173,8 @@ def _surprises(
         shares, probabilities = _with_memory(model, bare, shares, probabilities)
     bits = -np.log2(probabilities.clip(_LEAST_PROBABILITY))
     likelier = (shares > shares[own][:, None]).sum(1)
-    expected_tones = shares @ model.tones  # (places, 12)
+    # `@` would wake the matrix library's threads, which then take the cores from `for_each`'s.
+    expected_tones = np.einsum("pc,ct->pt", shares, model.tones)  # (places, 12)
     unexpected = (model.tones[words[places]] * (1 - expected_tones)).sum(1)
     return _Surprises(bits.tolist(), (likelier + 1).tolist(), unexpected.tolist())
 
