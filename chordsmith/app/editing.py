@@ -44,7 +44,7 @@ def _unchanged(before: Bars, after: Bars) -> dict[int, int]:
     Bars that are added or removed shift those that follow the first change.
     """
     found = {}
-    shift = 0
+    shift = 0  # from the first change on, the number of bars that were added
     for index, bar in enumerate(before):
         if after[index : index + 1] != [bar]:
             shift = len(after) - len(before)
@@ -116,9 +116,8 @@ def _with_new_music(tune: Tune, new: Tune) -> Tune:
             return new.after(written_again(new))
         return with_chords(new)
 
-    if work.harmonized:
-        new = new.after(harmonized(new))
-        new = new.after(replace(new.work, harmonized=new.work.take))
+    if work.harmonized:  # the reharmonization grows from new chords for the new melody
+        new = new.after(replace(new.work, harmonized=harmonized(new).take))
     new = new.after(replace(new.work, made_by=work.made_by, version=work.version))
     return new.after(written_again(new))
 
@@ -135,14 +134,14 @@ def edited(tune: Tune, source: Source) -> Tune:
     """The tune as its text now has it. If most of its bars have changed, it is a new tune."""
     work = tune.work
     new = _with_chosen_part(work, source)
-    follows = follows_the_score(tune)
+    was_chart = follows_the_score(tune)
     old_text = box_text(tune)
-    goes_on = bool(old_text) and source.text.startswith(old_text)
-    old = tune.sounding if follows else tune.source
-    is_same_tune = goes_on or _is_same_tune(old, new.source)
-    if not is_same_tune or follows != follows_the_score(new):
+    is_only_longer = bool(old_text) and source.text.startswith(old_text)
+    old = tune.sounding if was_chart else tune.source  # a chart's text is in the key that is shown
+    is_same_tune = is_only_longer or _is_same_tune(old, new.source)
+    if not is_same_tune or was_chart != follows_the_score(new):
         return with_chords(new.after(cleared(work, source)))
-    if follows:
+    if was_chart:
         return as_new_chart(tune, source)
     if _has_same_music(tune.source, new.source):
         return Tune(replace(work, source=source, part=new.work.part), new.source)

@@ -53,7 +53,8 @@ def sound_id(tune: Tune) -> str:
     work = tune.work
     heard = [work.controls[name] for name in _HEARD_CONTROLS]
     chords = [f"{change.start} {change.chord}" for change in tune.current.chords]
-    facts = (work.source, work.part, chords, tune.current.style, heard, is_unrolled(tune))
+    keys = [str(key) for key in (tune.current.home, *(bar.key for bar in tune.current.bars))]
+    facts = (work.source, work.part, chords, keys, tune.current.style, heard, is_unrolled(tune))
     return sha256(ascii(facts).encode()).hexdigest()
 
 

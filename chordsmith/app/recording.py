@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import floor
 
 from lead_sheet.errors import InputError
 from lead_sheet.formats.abc.write import write_abc
@@ -20,6 +19,17 @@ def _from(time: Fraction, notes: Sequence[Note]) -> tuple[Note, ...]:
     return tuple(replace(note, start=note.start - time) for note in notes)
 
 
+def _start_of_tune(notes: Sequence[Note], metre: Metre) -> Fraction:
+    """The bar line before the first note, or its beat if it leads into the next bar."""
+    first = notes[0].start
+    bar_line = first - first % metre.length
+    is_late_in_bar = first - bar_line >= metre.length / 2
+    has_next_bar = notes[-1].end > bar_line + metre.length
+    if is_late_in_bar and has_next_bar:
+        return first - first % metre.pulse
+    return bar_line
+
+
 def written_down(presses: Sequence[Press], metre: Metre, tempo: float) -> str:
     """The bars before the first note are dropped, and notes late in their bar are a pickup."""
     if not presses:
@@ -33,11 +43,8 @@ def written_down(presses: Sequence[Press], metre: Metre, tempo: float) -> str:
         line, _ = straightened(line)
     notes = quantize(line)
 
-    in_bar = notes[0].start % metre.length
-    pickup = Fraction(0)
-    if 2 * in_bar >= metre.length and notes[-1].end > notes[0].start - in_bar + metre.length:
-        pickup = metre.length - floor(in_bar / metre.pulse) * metre.pulse
-    first_downbeat = notes[0].start - in_bar + (metre.length if pickup else 0)
-    notes = _from(first_downbeat - pickup, notes)
+    start = _start_of_tune(notes, metre)
+    pickup = -start % metre.length
+    notes = _from(start, notes)
     bars = bars_of({Fraction(0): metre, pickup: metre}, notes[-1].end)
     return write_abc(LeadSheet("Played in", bars, notes, tempo=tempo))

@@ -62,13 +62,21 @@ class Source:
         return tunes_in_text(self.text, part, self.wanted)
 
     def read(self, part: int | None = None) -> LeadSheet:
-        """Its first tune. `part` is the number of the melody's part."""
+        """Its first tune that can be read. `part` is the number of the melody's part."""
         with located(self.name or None):
-            tune = next(self._tunes(part), InputError("it holds no tune"))
-            if isinstance(tune, InputError):
-                raise tune
-            check_limit(len(tune.bars), MAX_SHOWN_BARS, "bars on this page")
-        return tune
+            sheets, _ = _sheets_and_errors(self._tunes(part))
+            check_limit(len(sheets[0].bars), MAX_SHOWN_BARS, "bars on this page")
+        return sheets[0]
+
+
+def _sheets_and_errors(tunes: Tunes) -> tuple[list[LeadSheet], list[InputError]]:
+    """Raises the first error if no tune can be read."""
+    found = list(tunes)
+    sheets = [tune for tune in found if isinstance(tune, LeadSheet)]
+    errors = [tune for tune in found if isinstance(tune, InputError)]
+    if not sheets:
+        raise errors[0] if errors else InputError("it holds no tune")
+    return sheets, errors
 
 
 def _is_heading(line: str) -> bool:
@@ -114,12 +122,8 @@ def entries_in(source: Source) -> tuple[list[Entry], list[str]]:
         if len(songs) > 1:
             return songs, []
         source = _exported(source)
-        tunes = list(source._tunes())
-        sheets = [tune for tune in tunes if isinstance(tune, LeadSheet)]
-        errors = [tune for tune in tunes if isinstance(tune, InputError)]
-        if not sheets:
-            raise errors[0] if errors else InputError("it holds no tune")
-    if len(tunes) == 1:
+        sheets, errors = _sheets_and_errors(source._tunes())
+    if len(sheets) == 1 and not errors:
         return [Entry(sheets[0].title, source)], []
     notes = [f"left out {error}" for error in errors[:_BROKEN_TUNES_TO_NAME]]
     if len(errors) > _BROKEN_TUNES_TO_NAME:

@@ -1,4 +1,12 @@
-"""The current tune, from its source to the key in which it is shown."""
+"""The current tune, from its source to the key in which it is shown.
+
+A chord has a name in each of four keys. If a tune in C is transposed up a tone, its G7 is:
+
+    G7 in the source's key, in which the work holds everything;
+    A7 as it sounds;
+    F7 as it is fingered with a capo on the fourth fret, which is how the models are asked;
+    B7 as it is printed for a trumpet, or else as it is fingered.
+"""
 
 from dataclasses import replace
 from fractions import Fraction

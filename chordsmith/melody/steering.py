@@ -86,7 +86,7 @@ class Steering:
         density: "fewer" or "more" changes, or from -1 (half as many) to 1 (twice).
         per_bar: a fixed number of chords in every bar, at most one a beat.
         vocabulary: "triads", "sevenths", "all", or the chords to choose from, as "G C D Em".
-        adventure: from -1, plain, through 0 to 1, reharmonized.
+        adventure: from -1, plain, through 0 to 1, with more varied and chromatic chords.
         pins: chords to keep, by bar or "bar:beat". Each lasts until the next or its bar line.
             A "?" in place of a chord only ends the pin before it.
         keep: pin every chord that the melody already has.

@@ -22,7 +22,7 @@ def _call(name: str, function: Any) -> str:
 def _text(thing: Any) -> str:
     """The docstring without its examples, and with `Args` as a list."""
     text = (inspect.getdoc(thing) or "").partition(">>>")[0].replace("Args:\n", "")
-    return re.sub(r"(?m)^ {4}(\w+):", r"- `\1`:", text).strip()
+    return re.sub(r"(?m)^ {4}(\w+(?:, \w+)*):", r"- `\1`:", text).strip()
 
 
 def _members(kind: type) -> Iterator[str]:

@@ -86,7 +86,7 @@ export function dismiss(name) {
   changed();
 }
 
-/** @param {Wish} wish @param {Answers["wish"]} answer @returns {void} */
+/** Takes an answer into the state. A new source ends all drafts. @param {Wish} wish @param {Answers["wish"]} answer @returns {void} */
 function grant({ name }, { changes, view, book }) {
   const replacesDraft = state.refused[name]?.value !== undefined;
   if (Object.keys(changes).length || replacesDraft) remember(name);

@@ -211,6 +211,24 @@ def test_the_sound_is_asked_for_again_only_when_it_changes():
     assert [bar for _, bar in visitor.set(choruses=2).ask("sound")["cues"]] == [0, 1, 2, 3] * 2
 
 
+def test_the_given_key_changes_the_sound_though_the_chords_stay():
+    visitor = Visitor("Am | F | C | G7").set(tool="analyse", in_key="C")
+    first = visitor.view["soundId"]
+    assert visitor.set(in_key="Am").view["soundId"] != first
+
+
+def test_a_note_is_edited_under_a_later_version_of_a_reharmonization():
+    visitor = Visitor(MELODY).set(vocabulary="C", versions=3, tool="reharmonize", amount=1)
+    visitor.set(version=2, text=MELODY.replace("F4 F4", "F4 A4"))
+    assert visitor.view["controls"]["version"] == "2" and visitor.view["has"]["reharmonization"]
+
+
+def test_the_one_readable_tune_of_a_pasted_book_opens():
+    visitor = Visitor(MELODY).set(text="X:1\nT:Empty\nK:C\n\nX:2\nT:Whole\nK:C\nC8|\n")
+    assert visitor.view["title"] == "Whole" and "Empty" in visitor.view["notes"][-1]
+    assert "T:Empty" in visitor.text
+
+
 def test_typed_text_and_a_files_name_are_never_taken_for_a_path():
     assert not Visitor().set(text=str(EXAMPLE)).view["has"]["melody"]
     with pytest.raises(Refused, match="empty"):
