@@ -1,5 +1,6 @@
 """Every feature through the API, the command line and the app, on a small and a large input."""
 
+import gc
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -213,5 +214,6 @@ def _scaling() -> dict[str, float]:
 
 
 def measure(trial: Trial) -> Figures:
+    gc.freeze()  # or a call that is timed once might pay for collecting the benchmark's own torch
     with collected_remarks():  # so that they are not printed as warnings
         return {"features": _table(trial), "scaling": _scaling()}
