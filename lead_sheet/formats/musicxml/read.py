@@ -141,13 +141,14 @@ def _read_score(score: Element, part: str | int | None) -> tuple[LeadSheet, int]
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A score's elements form no cycles, and searching them for some takes a tenth of the time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # whoever paused it, perhaps another thread, also starts it again
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 def read_musicxml(
