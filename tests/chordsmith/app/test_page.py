@@ -378,6 +378,15 @@ def test_a_playlist_of_1460_is_sent_once(app):
     assert len(picks) == 2 and max(picks) < upload / 50
 
 
+def test_ten_people_upload_the_same_file(visit):
+    apps = [visit() for _ in range(10)]
+    file = {"name": "book.abc", "mimeType": "text/plain", "buffer": BOOK.encode()}
+    for app in apps:
+        app.page.set_input_files("#file", file)
+    for app in apps:
+        expect(app.page.locator("#title")).to_have_text("Alone")
+
+
 def test_one_player_goes_on_through_every_tool_and_follows_the_bar(visit):
     app = visit(**PHONE, reduced_motion="reduce")
     app.page.locator(".measure").nth(20).locator(".area rect").last.click(force=True)
