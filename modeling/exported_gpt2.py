@@ -1,7 +1,7 @@
 """A GPT-2 whose weights treat all keys alike, rearranged for export: a fifth of the products.
 
 `symmetry.py` ties such a model's channels in twelves. Here each twelve is written as the waves of
-`exported_layers.py`, which leaves lengths and dot products as they are. So norms and attention
+`waves.py`, which leaves lengths and dot products as they are. So norms and attention
 work as before, and only the activation needs the pitch classes back.
 """
 

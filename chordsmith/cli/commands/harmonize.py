@@ -54,7 +54,7 @@ def add_options(parser: Parser) -> None:
     add("--density", type=_density, default=0, help="fewer or more changes, or -1 to 1")
     add("--per-bar", type=int, metavar="N", help="exactly N chords in each bar")
     add("--vocabulary", default="all", help='triads, sevenths, all, or chords: "G C D Em"')
-    add("--adventure", type=float, default=0, help="-1 (plain) to 1 (reharmonized)")
+    add("--adventure", type=float, default=0, help="-1 (plain) to 1 (varied and chromatic)")
     add("--keep", action="store_true", help="pin all chords that are in the file")
     add_version_options(steering)
     add("--alternatives", action="store_true", help="list other likely chords under the chart")
