@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Source:
     def of_file(cls, name: str, content: bytes) -> "Source":
         return cls(name=name, data=b64encode(content).decode())
 
-    @property
+    @cached_property
     def content(self) -> bytes:
         return b64decode(self.data)
 
