@@ -192,6 +192,11 @@ class Music:
         """Whether it was written on a staff, and not as a chart of chords alone."""
         return bool(self.notes)
 
+    @property
+    def has_chords(self) -> bool:
+        """Whether any symbol names a chord, which N.C. does not."""
+        return any(change.chord for change in self.chords)
+
     @cached_property
     def lead_ins(self) -> tuple[Fraction, ...]:
         """For each bar, the time missing before it: 3 for a one-beat pickup in 4/4.

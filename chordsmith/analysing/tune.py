@@ -88,7 +88,7 @@ def analyse(
     given = None if in_key is None else Key.parse(in_key).simplified()
     sheet = read(chart, part=part, title=title, wanted="chords")
     with located(path_of(chart)):
-        if not any(change.chord for change in sheet.chords):
+        if not sheet.has_chords:
             raise InputError("it has no chords to analyse; harmonize it first")
     loaded = load_chord_model(model)
     curve = measure(loaded, sheet, loaded.header()).chord_bits

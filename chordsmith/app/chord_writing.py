@@ -6,7 +6,7 @@ from dataclasses import replace
 from chordsmith.app.controls import harmonize_keywords, reharmonize_keywords, version_count
 from chordsmith.app.spelling import moved_control, moved_symbol
 from chordsmith.app.takes import take_of, with_take
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from chordsmith.app.work import Work
 from chordsmith.melody.harmonizing import harmonize_versions, with_keys_named
 from chordsmith.melody.steering import Steering, time_of
@@ -84,7 +84,7 @@ def reharmonized(tune: Tune) -> Work:
     work = tune.work
     origin = work.take if work.made_by == "harmonize" else work.harmonized
     sheet = with_take(tune.source, origin)
-    if not has_chords(sheet):
+    if not sheet.has_chords:
         raise InputError("this tune has no chords yet; compose some, or harmonize a melody")
     keywords = reharmonize_keywords(work.controls)
     count = version_count(work.controls)

@@ -9,12 +9,11 @@ from chordsmith.app.editing import as_new_chart
 from chordsmith.app.new_tunes import cleared
 from chordsmith.app.sources import Source
 from chordsmith.app.spelling import moved_symbol
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from chordsmith.changes.generating import generate
 from chordsmith.changes.suggesting import suggest
 from lead_sheet.errors import InputError
 from lead_sheet.remarks import remark
-from lead_sheet.sheet import LeadSheet
 from lead_sheet.theory.chord import Chord
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.tonality import home_key, known_key
@@ -25,8 +24,9 @@ _MINOR_OPENINGS = "Cm7 Cm Dm7b5 Fm7 Abmaj7 Cm6 Ebmaj7 G7"
 _SUGGESTIONS = 8
 
 
-def _key_to_write_in(tune: Tune, sheet: LeadSheet) -> Key:
-    """The sheet's tonic, in the mode that the control names. A blank tune is in C until moved."""
+def _key_to_write_in(tune: Tune) -> Key:
+    """The tonic as it sounds, in the mode that is chosen. A blank tune is in C until moved."""
+    sheet = tune.sounding
     if sheet.notes or sheet.chords or sheet.key:
         home = home_key(sheet)
     else:
@@ -37,7 +37,7 @@ def _key_to_write_in(tune: Tune, sheet: LeadSheet) -> Key:
 
 
 def _openings(tune: Tune) -> list[str]:
-    key = _key_to_write_in(tune, tune.sounding)
+    key = _key_to_write_in(tune)
     key = Key.near(key.tonic.pitch_class - tune.sounding.capo, key.mode, key.sharps)
     symbols = _MINOR_OPENINGS if key.minor else _MAJOR_OPENINGS
     chords = (Chord.parse(symbol).shifted(key.tonic.fifths) for symbol in symbols.split())
@@ -47,7 +47,7 @@ def _openings(tune: Tune) -> list[str]:
 def suggestions(tune: Tune) -> list[dict[str, Any]]:
     """The chords that could come next. Each `value` is in the source's key."""
     offers: list[tuple[str, str]]
-    if has_chords(tune.current):
+    if tune.current.has_chords:
         sheet = tune.fingered(tune.current)
         key = known_key(sheet)
         keywords = suggest_keywords(tune.work.controls)
@@ -76,7 +76,7 @@ def with_chord_added(tune: Tune, symbol: str) -> Tune:
 
 def with_new_chorus(tune: Tune) -> Tune:
     """In place of the tune, and in its key. A heading that has no chords yet is kept."""
-    key = _key_to_write_in(tune, tune.sounding)
+    key = _key_to_write_in(tune)
     chorus = generate(key=str(key), **generate_keywords(tune.work.controls))
     if tune.work.source.is_blank:
         heading = tune.source
@@ -94,7 +94,7 @@ def with_new_chorus(tune: Tune) -> Tune:
 
 def finished(tune: Tune) -> Tune:
     """The tune's chords, and after them the rest of the form."""
-    if not has_chords(tune.current):
+    if not tune.current.has_chords:
         raise InputError("there is nothing to finish yet; add a chord or two first")
     prompt = replace(tune.sounding, tempo=tune.source.tempo)
     chorus = generate(prompt, **generate_keywords(tune.work.controls))

@@ -8,7 +8,7 @@ from chordsmith.app.chord_writing import harmonized, written_again
 from chordsmith.app.new_tunes import cleared, with_chords
 from chordsmith.app.sources import Source
 from chordsmith.app.spelling import moved_control, moved_symbol
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from chordsmith.app.work import Work
 from lead_sheet.sheet import LeadSheet
 
@@ -112,7 +112,7 @@ def _with_new_music(tune: Tune, new: Tune) -> Tune:
     new = new.after(replace(new.work, pins=pins).with_defaults("redo"))
     if _own_symbols(tune.source) != _own_symbols(new.source):
         new = new.after(new.work.with_defaults("keep"))
-        if has_chords(new.source):
+        if new.source.has_chords:
             return new.after(written_again(new))
         return with_chords(new)
 

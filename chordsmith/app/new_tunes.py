@@ -3,13 +3,13 @@
 from chordsmith.app.chord_writing import harmonized
 from chordsmith.app.controls import OF_ONE_TUNE
 from chordsmith.app.sources import Source
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from chordsmith.app.work import Work
 
 
 def with_chords(tune: Tune) -> Tune:
     """A melody that has no chords gets some at once."""
-    if tune.source.notes and not has_chords(tune.source):
+    if tune.source.notes and not tune.source.has_chords:
         return tune.after(harmonized(tune))
     return tune
 
@@ -22,9 +22,9 @@ def cleared(work: Work, source: Source) -> Work:
 def opened(work: Work, source: Source) -> Tune:
     """A new tune, with nothing that was said of the old one, under a tool that suits it."""
     tune = Tune(cleared(work, source))
-    if tune.source.notes and not has_chords(tune.source):
+    if tune.source.notes and not tune.source.has_chords:
         tune = tune.after(tune.work.with_controls(tool="harmonize"))
-    elif not has_chords(tune.source):
+    elif not tune.source.has_chords:
         tune = tune.after(tune.work.with_controls(tool="compose"))
     elif not tune.source.notes and work.tool == "harmonize":
         tune = tune.after(tune.work.with_controls(tool="reharmonize"))

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from chordsmith.analysing.tune import analyse
 from chordsmith.app.sources import MAX_SHOWN_BARS
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from lead_sheet.errors import InputError
 from lead_sheet.form import unroll
 from lead_sheet.formats.chart.write import NUMBERS
@@ -26,7 +26,7 @@ def is_unrolled(tune: Tune) -> bool:
 
 def shown_sheet(tune: Tune) -> LeadSheet:
     """Under the Analyse tool it has the marks of an analysis."""
-    if tune.work.tool != "analyse" or not has_chords(tune.current):
+    if tune.work.tool != "analyse" or not tune.current.has_chords:
         return tune.sounding
     sheet = unroll(tune.current) if is_unrolled(tune) else tune.current
     check_limit(len(sheet.bars), MAX_SHOWN_BARS, "bars on this page")
@@ -37,7 +37,7 @@ def shown_sheet(tune: Tune) -> LeadSheet:
 def shown_setting(tune: Tune) -> Setting:
     """For `shown_sheet`, which is transposed already. A part waits until there are chords."""
     setting = tune.setting.unmoved
-    if has_chords(tune.current):
+    if tune.current.has_chords:
         return setting
     return replace(setting, arrange=None, diagrams=None)
 

@@ -23,10 +23,6 @@ from lead_sheet.theory.tonality import settle
 from lead_sheet.theory.transposition import fifths_of, moved
 
 
-def has_chords(sheet: LeadSheet) -> bool:
-    return any(change.chord for change in sheet.chords)
-
-
 def place_of(sheet: LeadSheet, time: Fraction) -> str:
     """A time as a pin names it: "5:3" is the third beat of bar 5."""
     bar, beat = sheet.place(time)

@@ -6,7 +6,7 @@ from chordsmith.app.chart_text import box_text
 from chordsmith.app.composing import suggestions
 from chordsmith.app.outputs import is_unrolled, shown_setting, shown_sheet, sound_id
 from chordsmith.app.spelling import moved_control, moved_symbol
-from chordsmith.app.tune import Tune, has_chords, place_of
+from chordsmith.app.tune import Tune, place_of
 from chordsmith.app.wording import reworded
 from chordsmith.changes.surprise import complexity
 from lead_sheet.beats import spread_stacked
@@ -139,9 +139,9 @@ def view(tune: Tune, is_narrow: bool) -> dict[str, Any]:
         "soundId": sound_id(tune),
         "has": {
             "melody": bool(sheet.notes),
-            "chords": has_chords(sheet),
-            "ownChords": has_chords(tune.source),
-            "newChords": has_chords(tune.source) and bool(work.takes),
+            "chords": sheet.has_chords,
+            "ownChords": tune.source.has_chords,
+            "newChords": tune.source.has_chords and bool(work.takes),
             "reharmonization": work.made_by == "reharmonize",
         },
     }

@@ -13,7 +13,7 @@ from chordsmith.app.recording import written_down
 from chordsmith.app.sources import Entry, Source, entries_in
 from chordsmith.app.spelling import moved_control
 from chordsmith.app.takes import with_take
-from chordsmith.app.tune import Tune, has_chords
+from chordsmith.app.tune import Tune
 from chordsmith.app.work import Work
 from chordsmith.melody.steering import time_of
 from lead_sheet.errors import InputError
@@ -28,7 +28,7 @@ def _can_write(tune: Tune) -> bool:
     """Whether the tool in use writes chords, and the tune has what it starts from."""
     if tune.work.tool == "harmonize":
         return bool(tune.source.notes)
-    return tune.work.tool == "reharmonize" and has_chords(tune.current)
+    return tune.work.tool == "reharmonize" and tune.current.has_chords
 
 
 def _check_bars_to_redo(tune: Tune) -> None:

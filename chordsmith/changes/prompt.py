@@ -43,7 +43,7 @@ def read_prompt(
     if chart is None or chart == "":
         return LeadSheet()
     prompt = spread_stacked(read(chart, part=part, title=title, wanted="chords"))
-    if not any(change.chord for change in prompt.chords):
+    if not prompt.has_chords:
         raise InputError("the prompt has no chords to go on")
     prompt = _without_pickup(prompt)
     if metre is not None:

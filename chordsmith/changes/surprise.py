@@ -278,6 +278,6 @@ def complexity(
     loaded = load_chord_model(model)
     header = loaded.header(style, composer)
     with located(path_of(chart)):
-        if not any(change.chord for change in sheet.chords):
+        if not sheet.has_chords:
             raise InputError("it has no chords to measure")
     return measure(loaded, sheet, header)

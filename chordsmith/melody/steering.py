@@ -145,7 +145,7 @@ class Steering:
         if self.names_chords:
             with located("the vocabulary is triads, sevenths, all, or a list of chords"):
                 typed = read_chart(wanted if isinstance(wanted, str) else " ".join(wanted))
-            if not any(change.chord for change in typed.chords):
+            if not typed.has_chords:
                 raise InputError("the vocabulary names no chord")
             return {known.nearest(c.chord): c.chord for c in typed.chords[::-1] if c.chord}
         if wanted == "all":

@@ -44,7 +44,7 @@ def _takes(bench: Workbench, count: int, seed: int | None) -> list[LeadSheet]:
 def _versions(
     sheet: LeadSheet, count: int, wishes: Wishes, model: ModelName, harmonizer: ModelName
 ) -> Iterator[LeadSheet]:
-    if not any(change.chord for change in sheet.chords):
+    if not sheet.has_chords:
         raise InputError("it has no chords to start from; harmonize it first")
     check_limit(len(sheet.bars), MAX_BARS, "bars to reharmonize")
     if wishes.home:

@@ -119,7 +119,7 @@ class Setting:
         """The arrangement that is asked for, of a sheet to which the setting has been applied."""
         if self.arrange is None:
             return None
-        if not any(change.chord for change in sheet.chords):
+        if not sheet.has_chords:
             raise InputError("an arrangement needs chords; harmonize the melody first")
         if self.arrange == "satb":
             from lead_sheet.playing.choir.arranging import arrange_for_choir
@@ -131,7 +131,7 @@ class Setting:
 
     def chart_scoring(self, sheet: LeadSheet) -> Scoring:
         """The diagrams and the instrument, for a format that holds no arrangement."""
-        if self.diagrams and not any(change.chord for change in sheet.chords):
+        if self.diagrams and not sheet.has_chords:
             remark("it has no chords, so there are no diagrams; harmonize it first")
         if self.instrument is None:
             return Scoring(diagrams=self.diagrams)

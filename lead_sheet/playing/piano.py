@@ -72,7 +72,7 @@ def piano_part(sheet: LeadSheet, accompaniment: str = "auto") -> Part:
         sheet: a tune with chords, with or without a melody.
         accompaniment: one of `ACCOMPANIMENTS`, whose pattern the hands play.
     """
-    if not any(change.chord for change in sheet.chords):
+    if not sheet.has_chords:
         raise InputError("a piano part needs chords; harmonize the melody first")
     style = STYLES[chosen_style(sheet, accompaniment)]
     sheet = _with_held_chords_stated(spread_stacked(sheet))

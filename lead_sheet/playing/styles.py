@@ -126,8 +126,7 @@ def chosen_style(sheet: LeadSheet, accompaniment: str) -> str:
     """The name in `STYLES` for one of `ACCOMPANIMENTS`. A melody with no chords gets no band."""
     if accompaniment != "auto":
         return accompaniment
-    has_chords = any(change.chord for change in sheet.chords)
-    return style_of(sheet) if has_chords else "block"
+    return style_of(sheet) if sheet.has_chords else "block"
 
 
 def _pace(sheet: LeadSheet) -> float:
