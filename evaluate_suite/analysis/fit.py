@@ -12,12 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from evaluate_suite.reporting.fitted_weights import fit_and_write
 from lead_sheet.errors import command
 from lead_sheet.formats.record import from_record
 from lead_sheet.sheet import LeadSheet
 from lead_sheet.system.extras import script_needs
-from lead_sheet.system.replacing import add_overwrite_option, confirm_replacing
-from lead_sheet.system.storage import write_bytes
 from lead_sheet.theory.key import Key
 from lead_sheet.theory.key_finding.cues import cues, texture
 from lead_sheet.theory.key_finding.home import RARITIES
@@ -78,7 +77,7 @@ def _chart_examples(data: Path) -> Iterator[Example]:
                 continue
             fragments = [excerpt(sheet, *bars) for bars in _FRAGMENTS if bars[1] < len(sheet.bars)]
             for chart in (sheet, *fragments):
-                if any(change.chord for change in chart.chords):
+                if chart.has_chords:
                     yield example(chart, [sheet.key], weight)
 
 
@@ -127,25 +126,17 @@ def _as_module(weights: dict[str, dict[str, float]]) -> str:
     return "\n".join([*lines, "}\n"])
 
 
+def _fitted_module(data: Path) -> str:
+    by_texture = defaultdict(list)
+    for each in chain(_chart_examples(data), _lead_sheet_examples(data)):
+        by_texture[each.texture].append(each)
+    return _as_module({name: fit(examples) for name, examples in by_texture.items()})
+
+
 @command
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser("python -m evaluate_suite.analysis.fit", description=__doc__)
-    add = parser.add_argument
-    add("--data", type=Path, default=Path("data"), help="the built datasets (default: data)")
-    add("-o", "--output", type=Path, metavar="FILE", help="write weights.py there, or print it")
-    add_overwrite_option(parser)
-    args = parser.parse_args(argv)
-    if args.output:
-        confirm_replacing([args.output], args.overwrite)
-
-    by_texture = defaultdict(list)
-    for each in chain(_chart_examples(args.data), _lead_sheet_examples(args.data)):
-        by_texture[each.texture].append(each)
-    module = _as_module({name: fit(examples) for name, examples in by_texture.items()})
-    if args.output:
-        write_bytes(args.output, module.encode())
-    else:
-        print(module, end="")
+    name = "python -m evaluate_suite.analysis.fit"
+    fit_and_write(argparse.ArgumentParser(name, description=__doc__), argv, _fitted_module)
 
 
 if __name__ == "__main__":

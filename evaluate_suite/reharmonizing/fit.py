@@ -9,10 +9,9 @@ from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
+from evaluate_suite.reporting.fitted_weights import fit_and_write
 from lead_sheet.errors import command
 from lead_sheet.system.extras import script_needs
-from lead_sheet.system.replacing import add_overwrite_option, confirm_replacing
-from lead_sheet.system.storage import write_bytes
 
 with script_needs("evaluate"):
     from sklearn.feature_extraction import DictVectorizer
@@ -116,23 +115,14 @@ def _as_module(weights: dict[str, float]) -> str:
     return "\n".join([_HEADING, "WEIGHTS = {", *lines, "}\n"])
 
 
+def _fitted_module(data: Path) -> str:
+    return _as_module(fit(list(examples(load_pairs(data, "train")))))
+
+
 @command
 def main(argv: list[str] | None = None) -> None:
     name = "python -m evaluate_suite.reharmonizing.fit"
-    parser = argparse.ArgumentParser(name, description=__doc__)
-    add = parser.add_argument
-    add("--data", type=Path, default=Path("data"), help="the built datasets (default: data)")
-    add("-o", "--output", type=Path, metavar="FILE", help="write the weights there, or print them")
-    add_overwrite_option(parser)
-    args = parser.parse_args(argv)
-    if args.output:
-        confirm_replacing([args.output], args.overwrite)
-
-    module = _as_module(fit(list(examples(load_pairs(args.data, "train")))))
-    if args.output:
-        write_bytes(args.output, module.encode())
-    else:
-        print(module, end="")
+    fit_and_write(argparse.ArgumentParser(name, description=__doc__), argv, _fitted_module)
 
 
 if __name__ == "__main__":
